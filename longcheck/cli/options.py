@@ -1,0 +1,94 @@
+"""The options that the checking commands share. Each one's name is that of its setting."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from longcheck.settings import Settings
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _switch(flag: str, setting: str, help: str) -> Callable[[Command], Command]:
+    """A flag that is None unless given, so that it overrides the environment and the file only then."""
+    return click.option(flag, setting, flag_value=not flag.startswith("--no-"), type=bool, default=None, help=help)
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def decorate(command: Any) -> Any:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+cache_dir_option = click.option("--cache-dir", metavar="DIR", help="Where searches, pages and replies are stored.")
+
+encoder_options = _together(
+    click.option("--nli-model", metavar="NAME", help="The entailment encoder: a hub name or a folder."),
+    click.option("--rerank-model", metavar="NAME", help="The relevance encoder."),
+    click.option("--embedding-model", metavar="NAME", help="The encoder that spots repeated queries."),
+    click.option("--device", metavar="auto|cpu|cuda|mps", help="Where local models run."),
+    click.option(
+        "--precision", metavar="auto|float32|bfloat16", help="auto takes bfloat16 on processors that have it."
+    ),
+)
+
+model_options = _together(
+    click.option("--model", metavar="NAME", help="Use an LLM: a server's model, or hf:NAME_OR_FOLDER in process."),
+    click.option("--base-url", metavar="URL", help="The OpenAI-compatible server of --model."),
+    click.option("--decomposer", metavar="rules|llm", help="What finds the claims.  [default: llm with --model]"),
+    click.option("--prompts", metavar="DIR", help="A folder of prompts that replace the shipped ones."),
+    click.option("--context-tokens", type=int, help="The LLM's context length.  [default: 4096]"),
+    click.option("--concurrency", type=int, help="Requests to the LLM server at a time.  [default: 4]"),
+    click.option("--max-tokens-total", type=int, help="Stop with what there is after this many LLM tokens."),
+    cache_dir_option,
+    _switch("--no-cache", "cache", "Neither read nor write stored answers."),
+    _switch("--offline", "offline", "Replay from the cache, and make no request."),
+    _switch("--allow-private", "allow_private", "Let fetched URLs reach private and loopback addresses."),
+)
+
+checking_options = _together(
+    click.option(
+        "--sources", multiple=True, metavar="PATH|URL", help="Your own evidence. Turns the web off. Repeatable."
+    ),
+    click.option(
+        "--search",
+        multiple=True,
+        metavar="NAME[,NAME]",
+        help="none, or ddgs, wikipedia, searxng, serper, brave, tavily in fall-back order.",
+    ),
+    click.option("--search-url", metavar="URL", help="The address of your SearXNG."),
+    click.option("--include-domain", "include_domains", multiple=True, metavar="HOST", help="Use only these sites."),
+    click.option("--exclude-domain", "exclude_domains", multiple=True, metavar="HOST", help="Never use these sites."),
+    _switch("--check-citations", "check_citations", "Open the URLs that the text cites, even with the web off."),
+    _switch("--no-reuse-pages", "reuse_pages", "Search for every claim, without first trying pages already read."),
+    click.option("--threshold", type=float, help="The confidence that a verdict needs.  [default: 0.7]"),
+    click.option("--max-searches", type=int, help="The most searches for one claim.  [default: 5]"),
+    click.option("--time-limit", type=float, metavar="SECONDS", help="End a text's check with what there is by then."),
+    _switch("--no-graph", "graph", "Read passages one by one, without the graph network."),
+    _switch("--no-filter", "filter", "Keep evidence of low quality."),
+    click.option("--weights", metavar="PATH", help="Graph weights made by `longcheck train`."),
+    click.option("--languages", metavar="CODE[,CODE]", help="The languages that --nli-model reads.  [default: en]"),
+    encoder_options,
+    click.option("--confidence", metavar="auto|stated|probability", help="Where the LLM's confidence comes from."),
+    _switch("--allow-knowledge", "allow_knowledge", "Let the LLM's own knowledge settle claims with the web off."),
+    _switch("--require-evidence", "require_evidence", "Never let the LLM's own knowledge settle a claim."),
+    model_options,
+)
+
+fail_under_option = click.option(
+    "--fail-under",
+    type=click.FloatRange(0, 1),
+    metavar="X",
+    help="Exit with status 1 if the score is under X (0 to 1).",
+)
+
+
+def settings_from(options: dict[str, Any]) -> "Settings":
+    from longcheck.settings import Settings
+
+    return Settings.load(**{name: value for name, value in options.items() if value is not None and value != ()})

@@ -1,0 +1,63 @@
+"""Writing results safely, and finding the files that ship with the package."""
+
+import os
+import sys
+import uuid
+from collections.abc import Iterable
+from pathlib import Path
+
+from longcheck.errors import InputError
+
+STANDARD_STREAM = "-"
+
+
+def shipped_folder(name: str) -> Path:
+    """Find `prompts` or `templates`: inside the package in a wheel, beside it in a clone."""
+    package = Path(__file__).parent
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+def check_outputs(outputs: Iterable[str | Path | None], inputs: Iterable[str | Path]) -> None:
+    """Refuse, before any work is done, outputs that would clash with an input or each other, or cannot be written."""
+    named = [str(output) for output in outputs if output is not None]
+    if named.count(STANDARD_STREAM) > 1:
+        raise InputError("only one output can go to standard output")
+    paths = [Path(name) for name in named if name != STANDARD_STREAM]
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("two outputs have the same path")
+    sources = [source for source in inputs if os.path.exists(source)]  # noqa: PTH110 - a long URL must not raise
+    for path in paths:
+        if path.is_dir():
+            raise InputError(f"cannot write {path}: it is a folder")
+        if path.exists() and any(path.samefile(source) for source in sources):
+            raise InputError(f"will not write over {path}: it is an input of this run")
+        nearest = next(parent for parent in path.resolve().parents if parent.exists())
+        if not path.exists() and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise InputError(f"cannot write {path}: {nearest} is not a writable folder")
+
+
+def write_whole(destination: str | Path, content: str | bytes) -> None:
+    """Write a file whole or not at all. `-` is standard output."""
+    data = content.encode() if isinstance(content, str) else content
+    if str(destination) == STANDARD_STREAM:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        return
+    path = Path(destination)
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # a pipe or a device must not be replaced by a file
+        else:
+            _replace(path.resolve(), data)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _replace(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

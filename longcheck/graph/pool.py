@@ -1,0 +1,16 @@
+"""A claim's evidence pool, as the graph has read it."""
+
+from dataclasses import dataclass
+
+from longcheck.records import Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    evidence: tuple[Evidence, ...] = ()
+    """The passages that passed the filter, best quality first."""
+    supported: float = 0.0
+    """The probability that they show the claim to be true."""
+    refuted: float = 0.0
+    """The probability that they show it to be false."""
+    p_true: float = 0.5

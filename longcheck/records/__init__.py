@@ -1,0 +1,24 @@
+"""Frozen types that every stage speaks."""
+
+from longcheck.records.base import Record, Span
+from longcheck.records.document import Block, Citation, Claim, Document, Extraction, Run, Skipped, Style
+from longcheck.records.report import (
+    CheckedClaim,
+    Counts,
+    Difference,
+    Evidence,
+    Failure,
+    Reference,
+    Report,
+    Stance,
+    Step,
+    Usage,
+    Verdict,
+)
+from longcheck.records.sources import Link, Page, Paragraph, ParsedPage, Passage, SearchResult
+
+__all__ = [
+    "Block", "CheckedClaim", "Citation", "Claim", "Counts", "Difference", "Document", "Evidence", "Extraction",
+    "Failure", "Link", "Page", "Paragraph", "ParsedPage", "Passage", "Record", "Reference", "Report", "Run",
+    "SearchResult", "Skipped", "Span", "Stance", "Step", "Style", "Usage", "Verdict",
+]  # fmt: skip

@@ -1,0 +1,73 @@
+"""The text under check, and the claims found in it."""
+
+from typing import Literal
+
+from longcheck.records.base import Record, Span
+
+Style = Literal["strong", "emphasis", "code", "citation"]
+
+
+class Run(Record):
+    """A stretch of a block in one style. Markup lies between runs."""
+
+    span: Span
+    text: str
+    """As a reader sees it. As long as its span, except for a run that is one entity, escape or line break."""
+    styles: tuple[Style, ...] = ()
+    url: str | None = None
+    """Where a link or a citation marker points."""
+
+
+class Block(Record):
+    kind: Literal["heading", "paragraph", "item", "cell", "code", "quote"]
+    span: Span
+    runs: tuple[Run, ...]
+    level: int = 0
+    """A heading's rank or a list item's depth, from 1."""
+    number: int | None = None
+    """An item's number in an ordered list."""
+    cell: tuple[int, int] | None = None
+    """A cell's row and column. Row 0 is the header, and (0, 0) opens a table."""
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+
+class Document(Record):
+    text: str
+    """What all spans refer to."""
+    blocks: tuple[Block, ...]
+    title: str = ""
+
+
+class Citation(Record):
+    """A source that the text itself names for a claim."""
+
+    marker: str
+    url: str | None = None
+    outcome: Literal["backs", "contradicts", "silent", "unopened"] | None = None
+    """What the cited page says of the claim; null when it was not audited."""
+    passage: str | None = None
+    """The cited page's own words, when it backs or contradicts the claim."""
+    problem: str | None = None
+    """Why the page could not be opened."""
+
+
+class Claim(Record):
+    text: str
+    spans: tuple[Span, ...] = ()
+    """The words that carry the claim, wherever the text makes it."""
+    citations: tuple[Citation, ...] = ()
+
+
+class Skipped(Record):
+    spans: tuple[Span, ...]
+    reason: str
+
+
+class Extraction(Record):
+    text: str
+    claims: tuple[Claim, ...]
+    skipped: tuple[Skipped, ...] = ()
+    warnings: tuple[str, ...] = ()
