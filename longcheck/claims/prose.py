@@ -1,0 +1,144 @@
+"""Blocks as clean sentences: no markup or citation markers, but every character still knows its place in the text."""
+
+import re
+import unicodedata
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from longcheck.documents.sentences import sentence_spans
+from longcheck.records import Block, Citation, Run, Span
+
+_PLAIN = str.maketrans("‘’‛“”„‑", "'''\"\"\"-")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200d-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
+_EMOJI = re.compile("[\U0001f1e6-\U0001faff✨⚠⚡❗❤➡]")
+_HAN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    """A block's text as a reader sees it, or a part of that. Its methods take offsets into `text`."""
+
+    text: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+    """Where each character starts and ends in the document."""
+    cited: tuple[tuple[int, Citation], ...] = ()
+    """Each citation, in order, with the offset of the character that it follows."""
+
+    @property
+    def span(self) -> Span:
+        return self.span_of(0, len(self.text))
+
+    @property
+    def citations(self) -> tuple[Citation, ...]:
+        return tuple(dict.fromkeys(citation for _, citation in self.cited))
+
+    def span_of(self, start: int, end: int) -> Span:
+        """Where `text[start:end]`, which must not be empty, stands in the document."""
+        return self.starts[start], self.ends[end - 1]
+
+    def cut(self, start: int, end: int) -> "Prose":
+        first, last = (bisect_left(self.cited, at, key=lambda cited: cited[0]) for at in (start, end))
+        cited = tuple((at - start, citation) for at, citation in self.cited[first:last])
+        return Prose(self.text[start:end], self.starts[start:end], self.ends[start:end], cited)
+
+    def offset_of(self, position: int) -> int:
+        """The number of characters that end at or before a position in the document."""
+        return bisect_right(self.ends, position)
+
+    def sentences(self) -> list["Prose"]:
+        return [self.cut(start, end) for start, end in sentence_spans(self.text)]
+
+
+def prose_of(block: Block) -> Prose:
+    """Flatten a block to one line, with plain quotes and single spaces."""
+    line = _Line()
+    for run in block.runs:
+        if "citation" in run.styles:
+            line.cite(Citation(marker=run.text.strip(), url=run.url))
+            continue
+        line.write(run)
+        if run.url and run.text.strip():
+            line.cite(Citation(marker=run.text.strip(), url=run.url), marker_removed=False)
+    return line.finish()
+
+
+def sentences_of(block: Block) -> list[Prose]:
+    """A block's sentences; code has none."""
+    return [] if block.kind == "code" else prose_of(block).sentences()
+
+
+class _Line:
+    def __init__(self) -> None:
+        self._characters: list[str] = []
+        self._starts = array("l")
+        self._ends = array("l")
+        self._cited: list[tuple[int, Citation]] = []
+        self._after_removal = False
+
+    def write(self, run: Run) -> None:
+        aligned = len(run.text) == run.span[1] - run.span[0]
+        for position, character in enumerate(run.text.translate(_PLAIN), run.span[0]):
+            if character.isspace():
+                self._add_space((position, position + 1) if aligned else run.span)
+            elif _EMOJI.match(character):
+                self._after_removal = True
+            elif not _INVISIBLE.match(character):
+                self._add(character, (position, position + 1) if aligned else run.span)
+
+    def cite(self, citation: Citation, *, marker_removed: bool = True) -> None:
+        self._cited.append((max(0, len(self._characters) - 1 - self._ends_with(" ")), citation))
+        self._after_removal = marker_removed
+
+    def finish(self) -> Prose:
+        self._drop(" ")
+        return Prose("".join(self._characters), self._starts, self._ends, tuple(self._cited))
+
+    def _add_space(self, span: Span) -> None:
+        if self._characters and not self._ends_with(" "):
+            self._append(" ", span)
+
+    def _add(self, character: str, span: Span) -> None:
+        if self._after_removal and self._mend_gap(character, span):
+            return
+        self._after_removal = False
+        if self._ends_with(" ") and _HAN.match(character) and _HAN.match(self._characters[-2]):
+            self._drop(" ")  # Chinese has no spaces, so this one was a wrapped line
+        if self._characters and unicodedata.combining(character):
+            composed = unicodedata.normalize("NFC", self._characters[-1] + character)
+            if len(composed) == 1:
+                self._characters[-1], self._ends[-1] = composed, span[1]
+                return
+        self._append(character, span)
+
+    def _mend_gap(self, character: str, span: Span) -> bool:
+        """Tidy the place that a marker left. True when the character goes with the marker."""
+        if character in ".,;:!?)。，":
+            self._drop(" ")
+            self._drop(",")  # as in "[1], [2]."
+        if character == ")" and self._drop("("):
+            return True
+        if character.isalnum() and not _HAN.match(character) and not self._ends_with("("):
+            self._add_space((span[0], span[0]))
+        return False
+
+    def _append(self, character: str, span: Span) -> None:
+        self._characters.append(character)
+        self._starts.append(span[0])
+        self._ends.append(span[1])
+
+    def _ends_with(self, character: str) -> bool:
+        return self._characters[-1:] == [character]
+
+    def _drop(self, character: str) -> bool:
+        if not self._ends_with(character):
+            return False
+        del self._characters[-1], self._starts[-1], self._ends[-1]
+        last = max(0, len(self._characters) - 1)
+        for index in reversed(range(len(self._cited))):
+            if self._cited[index][0] <= last:
+                break
+            self._cited[index] = (last, self._cited[index][1])
+        return True
