@@ -1,0 +1,58 @@
+"""The fix list as Markdown, to paste into a message or a pull request."""
+
+import re
+from collections.abc import Iterator
+
+from longcheck.records import Report
+from longcheck.report import wording
+from longcheck.report.links import passage_url, site_of
+from longcheck.report.problems import CITATION_OUTCOMES, GROUP_NAMES, Problem, problems_by_verdict
+
+# Markup, and what GitHub would turn into a link, a mention or a formula.
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&#@$]|(?<=www)\.|:(?=//)")
+
+
+def fix_list(report: Report, *, local_files: bool = True) -> str:
+    score = wording.score_text(report.counts)
+    parts = [
+        f"# Fact check: {_plain(report.title)}" if report.title else "# Fact check",
+        (f"**Score {score}.** " if score else "") + wording.meaning(report),
+    ]
+    if notice := wording.incomplete_notice(report):
+        parts.append(f"> **Incomplete.** {_plain(notice)}")
+    parts += [f"> **Note.** {_plain(warning)}" for warning in report.warnings]
+    groups = problems_by_verdict(report)
+    for verdict, problems in groups.items():
+        parts.append(f"## {GROUP_NAMES[verdict]} ({len(problems):,})")
+        parts.append("\n".join(line for problem in problems for line in _item(problem, local_files)))
+    if report.claims and not groups:
+        parts.append("Nothing to fix.")
+    return "\n\n".join(parts) + "\n"
+
+
+def _item(problem: Problem, local_files: bool) -> Iterator[str]:
+    claim = problem.claim
+    yield f"- **The text says:** {_plain(claim.text)}" + (f" (line {problem.line})" if problem.line else "")
+    if proof := problem.proof:
+        source = _link(proof.title or site_of(proof.url), passage_url(proof.url, proof.text, local_files=local_files))
+        notes = ", ".join(filter(None, (source, _plain(proof.date or ""), "search snippet" if proof.snippet else "")))
+        yield f"  - **The source says:** “{_plain(proof.text)}”" + (f" ({notes})" if notes else "")
+    if claim.basis == "knowledge":
+        yield f"  - {wording.OWN_KNOWLEDGE} {_plain(claim.reason or '')}".rstrip()
+    if claim.verdict in ("unverifiable", "failed"):
+        yield f"  - {_plain(wording.why_unsettled(claim))}"
+    if claim.correction:
+        yield f"  - **Correction:** {_plain(claim.correction)}"
+    elif claim.difference:
+        yield f"  - **Correction:** {_plain(claim.difference.claimed)} → {_plain(claim.difference.found)}"
+    for citation in problem.citations:
+        cited = _link(citation.marker, passage_url(citation.url, citation.passage or "", local_files=False))
+        yield f"  - **Citation** {cited} {CITATION_OUTCOMES[citation.outcome]}."
+
+
+def _link(label: str, url: str | None) -> str:
+    return f"[{_plain(label)}]({url.replace('&', '&amp;')})" if url else _plain(label)
+
+
+def _plain(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", wording.one_line(text))

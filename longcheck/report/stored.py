@@ -1,0 +1,74 @@
+"""Reading a stored report, and the JSON Schema that describes one."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from longcheck.documents.decoding import decode
+from longcheck.errors import InputError
+from longcheck.records import Counts, Report, Span
+from longcheck.report.score import score_of
+
+_KNOWN_SCHEMA = 1
+_SCORE_ROUNDING = 0.005
+
+
+def parse_report(data: str | bytes | Mapping[str, Any]) -> Report:
+    """Read a report, or a batch's line, whose extra fields are ignored."""
+    fields = data if isinstance(data, Mapping) else _load(decode(data) if isinstance(data, bytes) else data)
+    if not isinstance(fields, Mapping) or "schema" not in fields:
+        raise InputError("not a longcheck report: it has no 'schema' field")
+    if fields["schema"] != _KNOWN_SCHEMA:
+        raise InputError(f"the report has schema {fields['schema']!r:.20}, and this longcheck reads {_KNOWN_SCHEMA}")
+    try:
+        report = Report.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"not a valid report: {'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+    if fault := next(_contradictions(report), None):
+        raise InputError(f"not a valid report: {fault}")
+    return report
+
+
+def report_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **Report.model_json_schema()}
+
+
+def _load(text: str) -> Any:
+    try:
+        return json.loads(text.removeprefix("\ufeff"), parse_constant=_refuse_constant)
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data":
+            raise InputError(f"not one report: more follows on line {error.lineno}") from error
+        raise InputError(f"not a longcheck report: not JSON (line {error.lineno}: {error.msg})") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"not a longcheck report: {error}") from error
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a JSON number")
+
+
+def _contradictions(report: Report) -> Iterator[str]:
+    """Faults that would make the drawn report lie, such as a score that its claims do not give."""
+    counts = Counts.of(report.claims)
+    score = score_of(counts)
+    if report.counts != counts or report.complete == bool(counts.failed):
+        yield "'counts' or 'complete' does not agree with the claims' verdicts"
+    if (report.score is None) != (score is None) or abs((report.score or 0) - (score or 0)) > _SCORE_ROUNDING:
+        yield "'score' does not agree with the claims' verdicts"
+    for start, end in _spans(report):
+        if not 0 <= start <= end <= len(report.text):
+            yield f"the span [{start}, {end}] lies outside the text"
+
+
+def _spans(report: Report) -> Iterator[Span]:
+    for claim in report.claims:
+        yield from claim.spans
+    for skipped in report.skipped:
+        yield from skipped.spans
+    for block in report.blocks:
+        yield block.span
+        yield from (run.span for run in block.runs)

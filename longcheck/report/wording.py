@@ -1,0 +1,90 @@
+"""What a report says in words, the same in the browser, the terminal and Markdown."""
+
+import re
+from collections import Counter
+
+from longcheck.records import CheckedClaim, Counts, Report, Verdict
+from longcheck.report.score import score_range
+
+VERDICT_NAMES: dict[Verdict, str] = {
+    "refuted": "Contradicted",
+    "unverifiable": "Unconfirmed",
+    "failed": "Not checked",
+    "supported": "Supported",
+}
+"""Worst first."""
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+OWN_KNOWLEDGE = "From the model's own knowledge: no source backs this verdict."
+UNCALIBRATED = "Confidence figures are uncalibrated: they rank the claims, but are not probabilities."
+
+
+def one_line(text: str) -> str:
+    """Untrusted text with no line breaks, terminal escapes or direction overrides."""
+    return " ".join(_CONTROLS.sub(" ", text).split())
+
+
+def percent(share: float) -> str:
+    """Rounded, but never up to 100% or down to 0%, which would hide the one claim that differs."""
+    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def score_text(counts: Counts) -> str | None:
+    """The score, or its range when some claims failed. None when no claim was checked."""
+    bounds = score_range(counts)
+    if bounds is None or counts.failed == counts.total:
+        return None
+    low, high = map(percent, bounds)
+    return f"{low[:-1]}–{high}" if counts.failed else low
+
+
+def meaning(report: Report) -> str:
+    """What the score means, in one line."""
+    counts = report.counts
+    if not counts.total:
+        return "No checkable claims were found, so there is no score."
+    if counts.failed == counts.total:
+        return "Nothing could be checked, so there is no score."
+    verb = "is" if 1 in (counts.supported, counts.total) else "are"
+    line = f"{counts.supported:,} of {counted(counts.total, 'claim')} {verb} supported"
+    if recalled := sum(claim.verdict == "supported" and claim.basis == "knowledge" for claim in report.claims):
+        line += f", {recalled:,} only by the model's own knowledge"
+    if counts.refuted:
+        line += f"; {counts.refuted:,} {'is' if counts.refuted == 1 else 'are'} contradicted"
+    return line + "."
+
+
+def incomplete_notice(report: Report) -> str | None:
+    counts = report.counts
+    if not counts.failed:
+        return None
+    causes = Counter(claim.error.message for claim in report.claims if claim.error)
+    notice = f"{counts.failed:,} of {counted(counts.total, 'claim')} could not be checked"
+    if counts.failed < counts.total:
+        notice += ", so the score is only known as a range"
+    if not causes:
+        return notice + "."
+    return f"{notice}. {'Cause' if len(causes) == 1 else 'Commonest cause'}: {causes.most_common(1)[0][0]}"
+
+
+def shows_confidence(report: Report) -> bool:
+    return any(claim.verdict != "failed" for claim in report.claims)
+
+
+def why_unsettled(claim: CheckedClaim) -> str:
+    """Why a claim has neither been supported nor contradicted."""
+    if claim.verdict == "failed":
+        return f"Could not be checked: {claim.error.message}" if claim.error else "Could not be checked."
+    stances = {evidence.stance for evidence in claim.evidence}
+    if {"supports", "refutes"} <= stances:
+        return "The sources disagree."
+    if "refutes" in stances:
+        return "A passage speaks against it, but not firmly enough."
+    if "supports" in stances:
+        return "A passage speaks for it, but not firmly enough."
+    return "The passages found do not settle it." if stances else "No source that was searched speaks of it."
