@@ -1,0 +1,81 @@
+"""The output file while a batch runs. Whenever it is killed, the file holds each finished row once."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from filelock import FileLock, Timeout
+
+from longcheck.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Stream into a file that takes the place of `path` only once it is whole."""
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """Keep a second batch off the file. The system frees the lock when its holder dies."""
+    lock = FileLock(path.with_name(f".{path.name}.lock"))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout as error:
+        raise InputError(f"another batch is writing {path}") from error
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class Journal:
+    """Lines are appended as rows finish, and known by their row's position."""
+
+    def __init__(self, path: Path, offsets: dict[int, int]) -> None:
+        """Keep the lines at `offsets` (position -> offset), and drop all else that the file holds."""
+        self._path = path
+        self._offsets = offsets
+        self._in_order = True
+        self._rewrite(sorted(offsets))
+        self._last = max(offsets, default=-1)
+
+    def __len__(self) -> int:
+        return len(self._offsets)
+
+    def append(self, position: int, line: bytes) -> None:
+        with self._errors(), self._path.open("ab") as file:
+            self._offsets[position] = file.tell()
+            file.write(line)
+        self._in_order &= position > self._last
+        self._last = position
+
+    def put_in_order(self) -> None:
+        if not self._in_order:
+            self._rewrite(sorted(self._offsets))
+
+    def _rewrite(self, positions: Iterable[int]) -> None:
+        with self._errors(), replacing(self._path) as new, self._path.open("a+b") as old:
+            for position in positions:
+                old.seek(self._offsets[position])
+                self._offsets[position] = new.tell()
+                new.write(old.readline().strip() + b"\n")
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(f"cannot write {self._path}: {error.strerror}; the finished rows are kept") from error
