@@ -1,0 +1,154 @@
+"""Markdown, or plain text, to blocks with exact offsets."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from markdown_it import MarkdownIt, rules_block
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from longcheck.documents.citations import MARKER, resolve_citations
+from longcheck.documents.inline import inline_runs
+from longcheck.documents.wrapping import hard_wraps
+from longcheck.records import Block, Document, Run, Span
+
+_MAX_DEPTH = 60
+_SPACES = re.compile(r"[\t\x00\x0b\x0c\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_BULLET = re.compile(r"(?<![^\r\n])([ \t]*)[•◦▪▫‣●○■·–](?=[ \t])")
+# Prose that Markdown would take for markup, and so lose. The last character of each match is hidden from the parser.
+_FALSE_MARKUP = re.compile(
+    r"(?<![^\r\n])[ >]*(?:\d{4,9}[.)]|\d{1,3}\.(?= *(?![^\r\n])))"  # a year or a bare number is no list item
+    r"|(?<![^\r\n]) *\[[^\[\]\r\n]{1,200}\]:(?![ \t]*<?(?:https?://|[./#]|[\w/-]+\.\w))"  # a note is no link definition
+    r"|(?<![^\r\n])>(?=\d)"  # >50% is no quotation
+    r"|[\d)]\*(?=[\d(])"  # 2*3*4 holds no emphasis
+)
+_FRONT_MATTER = re.compile(r"\ufeff?---\r?\n(?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ #]|- ).*\n){0,100}---(?![^\r\n])")
+_CODE_LINE = re.compile(r"[;{}]$|\w\(.*\):?$|^[\w.\[\]]+ [-+:]?= |^(?:\$ |#|//|import \w|from \S+ import |return\b)")
+
+
+def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Read what is nested absurdly deep as a paragraph: at its own limit markdown-it drops the rest of the text."""
+    return state.level >= _MAX_DEPTH and rules_block.paragraph(state, start, end, silent)
+
+
+# Indented text is far more often prose than code, and an HTML block would hide the prose inside it.
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 2 * _MAX_DEPTH})
+_PARSER.enable("table").disable(["code", "html_block", "inline", "text_join"])
+_PARSER.block.ruler.before("table", "too_deep", _too_deep)
+
+
+def parse_markdown(text: str) -> Document:
+    """Find the blocks of `text`, which the document holds unchanged."""
+    reader = _BlockReader(text)
+    blocks = list(reader.blocks())
+    definitions = {label: found["href"] for label, found in reader.env.get("references", {}).items()}
+    title = next((block.text for block in blocks[:2] if block.kind == "heading"), "")
+    return Document(text=text, blocks=resolve_citations(blocks, definitions), title=title)
+
+
+class _BlockReader:
+    def __init__(self, text: str) -> None:
+        self.env: dict[str, Any] = {}
+        # Both copies are as long as the text, so that offsets hold in all three.
+        self._text = _SPACES.sub(" ", text)
+        masked = _SPACES.sub(lambda space: "\t" if space[0] == "\t" else " ", text)
+        masked = _BULLET.sub(r"\1-", re.sub(r"^\ufeff", " ", masked))
+        self._masked = _FALSE_MARKUP.sub(lambda found: found[0][:-1] + "¤", masked)
+        self._front = front.end() if (front := _FRONT_MATTER.match(text)) else 0
+        breaks = [found.span() for found in _LINE_END.finditer(text)]
+        starts, ends = [0, *(end for _, end in breaks)], [*(start for start, _ in breaks), len(text)]
+        self._lines = list(zip(starts, ends, strict=True))
+        self._numbers: list[int | None] = []
+        self._quotes = 0
+
+    def blocks(self) -> Iterator[Block]:
+        if self._front:
+            yield self._code([line for line in self._lines if line[1] <= self._front])
+        head = re.sub(r"[^\r\n]", " ", self._masked[: self._front])
+        tokens = _PARSER.parse(head + self._masked[self._front :], self.env)
+        row = 0
+        for index, token in enumerate(tokens):
+            self._nest(token)
+            if token.type == "paragraph_open":
+                yield from self._paragraphs(self._places(tokens[index + 1]))
+            elif token.type == "heading_open":
+                yield from self._block(self._places(tokens[index + 1]), kind="heading", level=int(token.tag[1]))
+            elif token.type == "fence" and token.map and token.content.strip():
+                first = token.map[0] + 1
+                yield self._code(self._lines[first : first + len(token.content.removesuffix("\n").split("\n"))])
+            elif token.type == "tr_open" and token.map:
+                row = 0 if tokens[index - 1].type == "thead_open" else row + 1
+                yield from self._cells(self._lines[token.map[0]], row)
+
+    def _nest(self, token: Token) -> None:
+        if token.type == "list_item_open":
+            self._numbers.append(int(token.info) if token.info else None)
+        elif token.type == "list_item_close":
+            self._numbers.pop()
+        elif token.tag == "blockquote":
+            self._quotes += token.nesting
+
+    def _places(self, inline: Token) -> list[Span]:
+        """Where each line of a block's content stands: after whatever marks open that line."""
+        places = []
+        for number, content in enumerate(inline.content.split("\n"), inline.map[0] if inline.map else 0):
+            if content := content.strip():
+                start = self._masked.rindex(content, *self._lines[number])
+                places.append((start, start + len(content)))
+        return places
+
+    def _paragraphs(self, places: list[Span]) -> Iterator[Block]:
+        if not places:
+            return
+        lines = [self._text[self._line_start(start) : end] for start, end in places]
+        contents = [self._text[start:end] for start, end in places]
+        indented = not self._numbers and all(line.startswith("    ") for line in lines)
+        if indented and 2 * sum(bool(_CODE_LINE.search(line[:200])) for line in contents) > len(lines):
+            yield self._code(places)
+            return
+        # The marks before a line count towards its width, but are not its words.
+        wraps = hard_wraps([content.rjust(len(line)) for line, content in zip(lines, contents, strict=True)])
+        first = 0
+        for last, runs_on in enumerate([*wraps, False], 1):
+            if not runs_on or _opens_entry(contents[first], contents[last]):
+                yield from self._block(places[first:last], **self._role())
+                first = last
+
+    def _line_start(self, position: int) -> int:
+        head = self._text[max(position - 200, 0) : position]
+        return position - len(head) + max(head.rfind("\n"), head.rfind("\r")) + 1
+
+    def _role(self) -> dict[str, Any]:
+        if not self._numbers:
+            return {"kind": "quote" if self._quotes else "paragraph"}
+        number, self._numbers[-1] = self._numbers[-1], None  # only an item's first block bears its number
+        return {"kind": "item", "level": len(self._numbers), "number": number}
+
+    def _block(self, places: Sequence[Span], **role: Any) -> Iterator[Block]:
+        if places and (runs := inline_runs(self._text, self._masked, places, self.env)):
+            yield Block(span=(places[0][0], places[-1][1]), runs=tuple(runs), **role)
+
+    def _code(self, lines: Sequence[Span]) -> Block:
+        start, end = lines[0][0], lines[-1][1]
+        run = Run(span=(start, end), text=self._text[start:end], styles=("code",))
+        return Block(kind="code", span=run.span, runs=(run,))
+
+    def _cells(self, line: Span, row: int) -> Iterator[Block]:
+        """Split the row here: markdown-it gives cells no place, and drops those beyond the header's."""
+        marks = re.compile(r"[\s>]*(?:(?:[-+*]|\d+[.)])\s+(?=\|))?\|?").match(self._masked, *line)
+        cells = re.compile(r"((?:\\\||[^|])*+)(?:\||$)").finditer(self._masked, marks.end() if marks else 0, line[1])
+        for column, cell in enumerate(cells):
+            content = cell[1].strip()
+            if content or cell[0].endswith("|"):
+                start = cell.start() + cell[1].index(content)
+                span = (start, start + len(content))
+                runs = inline_runs(self._text, self._masked, [span], self.env)
+                yield Block(kind="cell", span=span, runs=tuple(runs), cell=(row, column))
+
+
+def _opens_entry(first: str, line: str) -> bool:
+    """Whether a line starts an entry of a source list, and is not a marker that a wrap left at the line's start."""
+    marker = MARKER.match(line)
+    return bool(marker and (line.startswith(":", marker.end()) or "://" in line or MARKER.match(first)))

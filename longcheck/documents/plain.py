@@ -1,0 +1,88 @@
+"""A page's plain text or light Markdown to paragraphs: fast, and with the words left as they are."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from longcheck.documents.links import bare_urls, outside_link
+from longcheck.documents.tables import row_paragraph
+from longcheck.documents.wrapping import hard_wraps, joint
+from longcheck.records import Link, Paragraph
+
+_HEADING = re.compile(r"#{1,6}[ \t]+(.{1,200})")
+_ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,2}[.)])\s")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+")
+_PIPE = re.compile(r"(?<!\\)\|")
+_LINK = re.compile(r"(?<!!)\[([^\[\]]{1,300})\]\(((?:[^\s()]|\([^\s()]*\)){1,2000})(?: \"[^\"]{0,300}\")?\)")
+
+
+def plain_paragraphs(text: str, url: str) -> list[Paragraph]:
+    paragraphs: list[Paragraph] = []
+    heading = ""
+    for filled, group in groupby(text.lstrip("\ufeff").splitlines(), key=lambda line: bool(line.strip())):
+        for kind, lines in _sections(list(group)) if filled else ():
+            if kind == "heading":
+                heading = lines[0]
+            elif kind == "table":
+                paragraphs += _rows(lines, heading, url)
+            else:
+                paragraphs += (_paragraph(joined, heading, url) for joined in _unwrapped(lines))
+    # A page that is nothing but a heading still says something.
+    return paragraphs or ([_paragraph(heading, "", url)] if heading else [])
+
+
+def _sections(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """Part lines that no blank line parts into headings, tables and prose."""
+    start = at = 0
+    while at < len(lines):
+        heading = _HEADING.fullmatch(lines[at])
+        table = "|" in lines[at] and at + 2 < len(lines) and _TABLE_RULE.fullmatch(lines[at + 1])
+        end = at + 1
+        if heading or table:
+            while table and end < len(lines) and "|" in lines[end]:
+                end += 1
+            yield "prose", lines[start:at]
+            yield ("heading", [heading[1].strip()]) if heading else ("table", lines[at:end])
+            start = end
+        at = end
+    yield "prose", lines[start:]
+
+
+def _unwrapped(lines: list[str]) -> Iterator[str]:
+    if len(lines) < 2:
+        yield from (line.strip() for line in lines)
+        return
+    parts = [lines[0].strip()]
+    for line, runs_on in zip(lines[1:], hard_wraps(lines), strict=True):
+        if runs_on and not _ITEM.match(line):
+            parts += joint(parts[-1], line.strip()), line.strip()
+        else:
+            yield "".join(parts)
+            parts = [line.strip()]
+    yield "".join(parts)
+
+
+def _rows(lines: list[str], heading: str, url: str) -> Iterator[Paragraph]:
+    headers, _, *rows = (
+        [_paragraph(cell.strip().replace("\\|", "|"), "", url) for cell in _PIPE.split(line.strip().strip("|"))]
+        for line in lines
+    )
+    for row in rows:
+        yield from row_paragraph([header.text for header in headers], row, heading)
+
+
+def _paragraph(text: str, heading: str, url: str) -> Paragraph:
+    """Only a Markdown link is rewritten: its label stays in the text, and its target goes to the links."""
+    if "](" not in text and "://" not in text:
+        return Paragraph(text=text, heading=heading)
+    links, parts, read, length = [], [], 0, 0
+    for found in _LINK.finditer(text):
+        if re.search(r"[/#]|\.\w", found[2]):  # `f[x](y)` is no link
+            parts += text[read : found.start()], found[1]
+            length += found.start() - read + len(found[1])
+            read = found.end()
+            if target := outside_link(url, found[2]):
+                links.append(Link(url=target, text=found[1], span=(length - len(found[1]), length)))
+    text = "".join(parts) + text[read:]
+    links += (Link(url=text[start:end], span=(start, end)) for start, end in bare_urls(text, 0, len(text)))
+    return Paragraph(text=text, heading=heading, links=tuple(links))

@@ -1,0 +1,55 @@
+"""Telling a hard wrap from a line break that the writer meant."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+# Editors and mail programs wrap between these widths.
+_WRAP_WIDTHS = range(30, 141)
+_CJK = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_FINISHED = re.compile(r"[.!?:。！？：][\"'”’)*_]*(?:\[[^\]]*\])*$")
+_UNFINISHED = re.compile(
+    r"(?:[,，、]|\b(?:a|an|and|as|at|by|for|from|in|is|its|of|on|or|that|the|to|was|were|with|Dr\.|Mr\.|Mrs\.|St\.))$"
+)
+_LABEL = re.compile(r"[*_]*[^\W\d][\w /&'’()-]{0,30}[*_]*(?::[*_]*\s|：)")
+_BOLD_LABEL = re.compile(r"\*\*[^*]{1,80}(?::\*\*|\*\*:|\*\*$)")
+_BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
+_OPENER = re.compile(r"(?:The|This|These|There|It|Its|He|She|They|We|In|An?) ")
+_LIST_MARK = re.compile(r"(?:\(?[a-z]\)|\d{1,2}[、）]|[（(]\d{1,2}[)）]|[一二三四五六七八九十]+、|[✅❌✔✓→➡])")
+
+
+def hard_wraps(lines: Sequence[str]) -> list[bool]:
+    """Say for each break between these lines, none of them blank, whether the text simply runs on."""
+    width = max(map(_width, lines), default=0)
+    return [_runs_on(line.rstrip(), following.strip(), width) for line, following in pairwise(lines)]
+
+
+def joint(before: str, after: str) -> str:
+    """What stood where a line was wrapped: a space, but nothing in Chinese or after a word's hyphen."""
+    unspaced = _CJK.match(before[-1:]) or _CJK.match(after[:1])
+    hyphenated = before[-1:] == "-" and before[-2:-1].isalnum() and not after.startswith(("and ", "or ", "to "))
+    return "" if unspaced or hyphenated else " "
+
+
+def _width(line: str) -> int:
+    line = line.rstrip()
+    return len(line) if line.isascii() else len(line) + len(_CJK.findall(line[:200]))
+
+
+def _runs_on(line: str, following: str, width: int) -> bool:
+    ending = line[-40:]
+    if _UNFINISHED.search(ending):
+        return True
+    start = line.lstrip()
+    if _LIST_MARK.match(following) or _BOLD_LABEL.match(following) or _BOLD_LINE.fullmatch(start):
+        return False
+    if _LABEL.match(start) and _LABEL.match(following):
+        return False
+    finished = _FINISHED.search(ending)
+    if not finished and following[:1].islower():
+        return True
+    if not finished and _OPENER.match(following):
+        return False
+    # A wrapped line is full: the next word would not have fitted. The slack allows for uneven wrapping.
+    word = 2 if _CJK.match(following) else len(following[:60].partition(" ")[0])
+    return width in _WRAP_WIDTHS and _width(line) + 1 + word > width * 0.9
