@@ -1,9 +1,9 @@
 """Citation markers, and the source lists that say where they point."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from longcheck.documents.links import is_web_url
+from longcheck.documents.links import bare_urls, is_web_url
 from longcheck.records import Block, Run
 
 _NUMBER = r"[1-9]\d{0,2}"
@@ -41,6 +41,35 @@ def resolve_citations(blocks: Sequence[Block], definitions: Mapping[str, str]) -
         is_entry = (listing and not heading and bool(url or key)) or bool(key and url and "^" not in block.runs[0].text)
         marked.append(_as_citation(block, url) if is_entry else block)
     return tuple(_resolved(block, urls) for block in marked)
+
+
+def with_citations(blocks: Sequence[Block]) -> tuple[Block, ...]:
+    """Find the markers and URLs typed into blocks that no Markdown parser has read, and resolve them."""
+    split = [
+        block.model_copy(update={"runs": tuple(part for run in block.runs for part in _split(run))}) for block in blocks
+    ]
+    return resolve_citations(split, {})
+
+
+def _split(run: Run) -> Iterator[Run]:
+    if run.url or {"code", "citation"} & set(run.styles):
+        yield run.model_copy(update={"styles": ("citation",)}) if run.url and is_marker_label(run.text) else run
+        return
+
+    def part(start: int, end: int, **changes: object) -> Run:
+        span = (run.span[0] + start, run.span[0] + end)
+        return run.model_copy(update={"span": span, "text": run.text[start:end], **changes})
+
+    found = [part(*marker.span(), styles=("citation",)) for marker in MARKER.finditer(run.text)]
+    found += (part(start, end, url=run.text[start:end]) for start, end in bare_urls(run.text, 0, len(run.text)))
+    read = 0
+    for special in sorted(found, key=lambda each: each.span):
+        start, end = (at - run.span[0] for at in special.span)
+        if start >= read:
+            yield from [part(read, start), special][start == read :]
+            read = end
+    if read < len(run.text):
+        yield part(read, len(run.text))
 
 
 def _keys(marker: str) -> list[str]:

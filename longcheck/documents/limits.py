@@ -3,7 +3,7 @@
 from longcheck.errors import InputError
 
 MAX_FILE_BYTES = 50_000_000
-"""Of one file or download, and of one line of a `.jsonl` file."""
+"""Of one file or download, but for a `.jsonl` file, which is read a line at a time."""
 MAX_DOCUMENT_CHARACTERS = 2_000_000
 """Of the text under check: about 300,000 words."""
 MAX_SOURCE_CHARACTERS = 20_000_000
@@ -15,4 +15,4 @@ MAX_GZIP_RATIO = 200
 
 def check_limit(size: int, limit: int, unit: str) -> None:
     if size > limit:
-        raise InputError(f"it is over the limit of {limit:,} {unit}; split it into parts")
+        raise InputError(f"the input is over the limit of {limit:,} {unit}; split it into parts")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import quote, urldefrag, urljoin, urlsplit
+from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
 from longcheck.records import Span
 
@@ -11,6 +11,13 @@ _URL = re.compile(r"https?://[^\s<>\"“”‘’`|\[\]\u3000-\u303f\uff00-\uffe
 
 def is_web_url(url: str) -> bool:
     return url[:8].lower().startswith(("http://", "https://"))
+
+
+def host_of(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
 
 
 def bare_urls(text: str, start: int, end: int) -> Iterator[Span]:
@@ -24,12 +31,15 @@ def bare_urls(text: str, start: int, end: int) -> Iterator[Span]:
 
 def outside_link(page_url: str, target: str) -> str | None:
     """The page that a link leads to, unless that is this page, or not a page. Only a file may link to a file."""
+    target, is_file = target.strip(), page_url.startswith("file:")
     try:
-        url = urljoin(page_url, target.strip())
-        if urldefrag(url).url == urldefrag(page_url).url:
+        url = urljoin("https:" if target.startswith("//") and not is_web_url(page_url) else page_url, target)
+        if is_file and url.startswith("file:") and not target.startswith("/"):
+            # Spelled as Path.as_uri spells it, so that it equals the other file's own address.
+            drive, path = re.findall(r"(?s)^(/[A-Za-z]:)?(.*)", unquote(urlsplit(url).path))[0]
+            url = f"file://{drive}{quote(path)}"
+        elif not is_web_url(url):
             return None
-        if url.startswith("file:") and page_url.startswith("file:"):
-            return "file://" + quote(urlsplit(url).path, safe="/%:" if ":" in url[5:11] else "/%")
+        return None if urldefrag(url).url == urldefrag(page_url).url else url
     except ValueError:
         return None
-    return url if is_web_url(url) else None

@@ -9,8 +9,10 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from longcheck.documents.citations import MARKER, resolve_citations
+from longcheck.documents.decoding import well_formed
 from longcheck.documents.inline import inline_runs
-from longcheck.documents.wrapping import hard_wraps
+from longcheck.documents.limits import MAX_DOCUMENT_CHARACTERS, check_limit
+from longcheck.documents.wrapping import hard_wraps, looks_like_code
 from longcheck.records import Block, Document, Run, Span
 
 _MAX_DEPTH = 60
@@ -25,7 +27,6 @@ _FALSE_MARKUP = re.compile(
     r"|[\d)]\*(?=[\d(])"  # 2*3*4 holds no emphasis
 )
 _FRONT_MATTER = re.compile(r"\ufeff?---\r?\n(?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ #]|- ).*\n){0,100}---(?![^\r\n])")
-_CODE_LINE = re.compile(r"[;{}]$|\w\(.*\):?$|^[\w.\[\]]+ [-+:]?= |^(?:\$ |#|//|import \w|from \S+ import |return\b)")
 
 
 def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -41,6 +42,8 @@ _PARSER.block.ruler.before("table", "too_deep", _too_deep)
 
 def parse_markdown(text: str) -> Document:
     """Find the blocks of `text`, which the document holds unchanged."""
+    check_limit(len(text), MAX_DOCUMENT_CHARACTERS, "characters")
+    text = well_formed(text)
     reader = _BlockReader(text)
     blocks = list(reader.blocks())
     definitions = {label: found["href"] for label, found in reader.env.get("references", {}).items()}
@@ -105,7 +108,7 @@ class _BlockReader:
         lines = [self._text[self._line_start(start) : end] for start, end in places]
         contents = [self._text[start:end] for start, end in places]
         indented = not self._numbers and all(line.startswith("    ") for line in lines)
-        if indented and 2 * sum(bool(_CODE_LINE.search(line[:200])) for line in contents) > len(lines):
+        if indented and looks_like_code(contents):
             yield self._code(places)
             return
         # The marks before a line count towards its width, but are not its words.

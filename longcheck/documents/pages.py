@@ -1,31 +1,88 @@
 """Sources of every kind to pages of paragraphs."""
 
-import gzip
+import html
 from collections.abc import Iterator
 from pathlib import Path
 
-from longcheck.documents.decoding import decode
-from longcheck.documents.links import is_web_url
+from longcheck.documents.decoding import decode, well_formed
+from longcheck.documents.formats import SUFFIXES, file_bytes, format_of, reading
+from longcheck.documents.jsonl import stored_pages
+from longcheck.documents.limits import MAX_DOCUMENT_CHARACTERS, MAX_SOURCE_CHARACTERS, check_limit
+from longcheck.documents.links import is_web_url, outside_link
+from longcheck.documents.paragraphs import block_paragraphs, link_titles
 from longcheck.documents.plain import plain_paragraphs
-from longcheck.records import Page, ParsedPage
+from longcheck.records import Document, Link, Page, ParsedPage
 
-SOURCE_SUFFIXES = (".txt", ".md", ".markdown", ".html", ".htm", ".pdf", ".docx", ".jsonl", ".jsonl.gz")
+_PAGE_LISTS = (".jsonl", ".jsonl.gz")
+SOURCE_SUFFIXES = (*SUFFIXES, *_PAGE_LISTS)
+_MOST_PAGE_LINKS = 10
 
 
 def parse_page(page: Page, *, own: bool) -> ParsedPage:
-    paragraphs = tuple(plain_paragraphs(page.text, page.url))
-    return ParsedPage(url=page.url, title=page.title, date=page.date, paragraphs=paragraphs, own=own)
+    """Read a page whose text is plain or light Markdown. Its `links` have no place, so each paragraph gets them."""
+    paragraphs = plain_paragraphs(well_formed(page.text), page.url)
+    targets = (outside_link(page.url, link) or link for link in page.links[:_MOST_PAGE_LINKS])
+    if links := tuple(Link(url=url) for url in targets if is_web_url(url) or not url.lower().startswith("file:")):
+        paragraphs = [each.model_copy(update={"links": each.links + links}) for each in paragraphs]
+    title = page.title or (paragraphs[0].heading if paragraphs else "")
+    return ParsedPage(url=page.url, title=title, date=page.date, paragraphs=tuple(paragraphs), own=own)
 
 
 def page_from_bytes(data: bytes, *, url: str, media_type: str = "", own: bool = False) -> ParsedPage:
-    return parse_page(Page(text=decode(data), url=url), own=own)
+    """Raises InputError if it cannot be read."""
+    with reading(url):
+        return _page(data, url, media_type, own)
 
 
 def read_pages(path: Path) -> Iterator[ParsedPage]:
-    if not path.name.endswith((".jsonl", ".jsonl.gz")):
-        yield page_from_bytes(path.read_bytes(), url=path.resolve().as_uri(), own=True)
+    """The pages of one local file. All are the user's own, but for listed pages that have a web address."""
+    if path.name.lower().endswith(_PAGE_LISTS):
+        with reading(path):
+            yield from (parse_page(page, own=not is_web_url(page.url)) for page in stored_pages(path))
         return
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
-        for line in lines:
-            page = Page.model_validate_json(line)
-            yield parse_page(page, own=not is_web_url(page.url))
+    data = file_bytes(path)
+    with reading(path):
+        page = _page(data, path.resolve().as_uri(), "", own=True)
+    yield page if page.title else page.model_copy(update={"title": well_formed(path.stem)})
+
+
+def _page(data: bytes, url: str, media_type: str, own: bool) -> ParsedPage:
+    document: Document
+    match kind := format_of(data, url, media_type):
+        case "html":
+            return _html_page(decode(data, any_encoding=not own), url, own)
+        case "pdf":
+            from longcheck.documents.pdf import pdf_document
+
+            document = pdf_document(data)
+        case "docx":
+            from longcheck.documents.docx import docx_document
+
+            document = docx_document(data)
+        case _:
+            text = decode(data, any_encoding=not own)
+            check_limit(len(text), MAX_SOURCE_CHARACTERS, "characters")
+            if kind == "text" or len(text) > MAX_DOCUMENT_CHARACTERS:
+                return parse_page(Page(text=text, url=url), own=own)
+            from longcheck.documents.markdown import parse_markdown
+
+            document = parse_markdown(text)
+    paragraphs = block_paragraphs(document.blocks, url, link_titles(document.blocks) if kind == "docx" else None)
+    return ParsedPage(url=url, title=document.title, paragraphs=paragraphs, own=own)
+
+
+def _html_page(markup: str, url: str, own: bool) -> ParsedPage:
+    """A local file is read whole; of a page on the web, the main text."""
+    from longcheck.documents.article import find_article, main_blocks, page_details
+    from longcheck.documents.html import html_document, parse_html
+
+    tree = parse_html(markup)
+    document = html_document(tree, url)
+    whole = own and not is_web_url(url)
+    article = page_details(tree) if whole else find_article(tree, url)
+    blocks = document.blocks if whole else main_blocks(document.blocks, article)
+    paragraphs = block_paragraphs(blocks, url, link_titles(document.blocks))
+    if 2 * sum(len(paragraph.text) for paragraph in paragraphs) < len(article.text):
+        paragraphs = tuple(plain_paragraphs(article.text, url))  # the text was in the page's JSON, not its markup
+    title = html.unescape(article.title) or document.title
+    return ParsedPage(url=url, title=title, date=article.date, paragraphs=paragraphs, own=own)

@@ -12,5 +12,8 @@ def row_paragraph(headers: Sequence[str], row: Sequence[Paragraph], heading: str
         (header, cell.text) for header, cell in zip(chain(headers, repeat("")), row, strict=False) if cell.text
     )
     links = tuple(link.model_copy(update={"span": None}) for cell in row for link in cell.links)
+    text = " | ".join(value for _, value in cells)
+    if len(cells) == 2 and not any(headers):
+        cells = ((cells[0][1], cells[1][1]),)  # a label and its value, as in an infobox
     if cells:
-        yield Paragraph(text=" | ".join(value for _, value in cells), heading=heading, links=links, cells=cells)
+        yield Paragraph(text=text, heading=heading, links=links, cells=cells)

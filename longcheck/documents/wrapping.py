@@ -1,4 +1,4 @@
-"""Telling a hard wrap from a line break that the writer meant."""
+"""Reading lines by their shape: a hard wrap or a break that was meant, prose or code."""
 
 import re
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ _BOLD_LABEL = re.compile(r"\*\*[^*]{1,80}(?::\*\*|\*\*:|\*\*$)")
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
 _OPENER = re.compile(r"(?:The|This|These|There|It|Its|He|She|They|We|In|An?) ")
 _LIST_MARK = re.compile(r"(?:\(?[a-z]\)|\d{1,2}[、）]|[（(]\d{1,2}[)）]|[一二三四五六七八九十]+、|[✅❌✔✓→➡])")
+_CODE_LINE = re.compile(r"[;{}]$|\w\(.*\):?$|^[\w.\[\]]+ [-+:]?= |^(?:\$ |#|//|import \w|from \S+ import |return\b)")
 
 
 def hard_wraps(lines: Sequence[str]) -> list[bool]:
@@ -29,6 +30,12 @@ def joint(before: str, after: str) -> str:
     unspaced = _CJK.match(before[-1:]) or _CJK.match(after[:1])
     hyphenated = before[-1:] == "-" and before[-2:-1].isalnum() and not after.startswith(("and ", "or ", "to "))
     return "" if unspaced or hyphenated else " "
+
+
+def looks_like_code(lines: Sequence[str]) -> bool:
+    """Whether lines that are indented or preformatted are a program, and not prose set that way."""
+    filled = [line.strip()[:200] for line in lines if line.strip()]
+    return 2 * sum(bool(_CODE_LINE.search(line)) for line in filled) > len(filled)
 
 
 def _width(line: str) -> int:

@@ -1,0 +1,64 @@
+"""Opening a file, and telling its format."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from longcheck.documents.limits import MAX_FILE_BYTES, check_limit
+from longcheck.documents.links import is_web_url
+from longcheck.errors import InputError
+
+Format = Literal["text", "markdown", "html", "pdf", "docx"]
+
+SUFFIXES: dict[str, Format] = {
+    ".txt": "text",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+    ".pdf": "pdf",
+    ".docx": "docx",
+}
+_MEDIA_TYPES: dict[str, Format] = {"text/html": "html", "application/xhtml+xml": "html", "text/markdown": "markdown"}
+_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.I)
+_UNREAD = {
+    b"\xd0\xcf\x11\xe0": "it is an old or password-protected Office file; save it as a plain .docx",
+    b"{\\rtf": "it is RTF; save it as .docx or plain text",
+}
+
+
+@contextmanager
+def reading(name: object) -> Iterator[None]:
+    """Name the file in whatever goes wrong with it."""
+    try:
+        yield
+    except IsADirectoryError as error:
+        raise InputError(f"cannot read {name}: it is a folder") from error
+    except (InputError, OSError) as error:
+        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def file_bytes(path: Path) -> bytes:
+    """Read one byte past the limit at most, since a pipe does not tell its size."""
+    with reading(path), path.open("rb") as file:
+        return file.read(MAX_FILE_BYTES + 1)
+
+
+def format_of(data: bytes, name: str, media_type: str) -> Format:
+    """Go by the content where it is unmistakable, then by the media type, then by the name."""
+    check_limit(len(data), MAX_FILE_BYTES, "bytes")
+    for signature, problem in _UNREAD.items():
+        if data.startswith(signature):
+            raise InputError(problem)
+    if data[:1024].lstrip().startswith(b"%PDF-"):
+        return "pdf"
+    if data.startswith(b"PK\x03\x04"):
+        return "docx"
+    if _HTML.match(data[:2048]):
+        return "html"
+    path = re.split(r"[?#]", name)[0] if is_web_url(name) else name
+    named = SUFFIXES.get(PurePosixPath(path).suffix.lower(), "text")
+    return _MEDIA_TYPES.get(media_type.partition(";")[0].strip().lower(), named)

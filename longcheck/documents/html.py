@@ -1,0 +1,171 @@
+"""HTML to blocks: all that a reader of the page sees."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from lxml import etree
+from lxml.html import HtmlElement, HTMLParser
+
+from longcheck.documents.footnotes import Footnotes
+from longcheck.documents.html_tables import holds_data, table_drafts
+from longcheck.documents.layout import Draft, Piece, lay_out, text_of, unwrapped
+from longcheck.documents.wrapping import looks_like_code
+from longcheck.errors import InputError
+from longcheck.records import Document, Style
+
+_NOT_PROSE = frozenset(["title", "script", "style", "template", "svg", "iframe", "select", "textarea", "button", "nav", "annotation", "rt", "rp"])
+_BLOCKS = frozenset(
+    ["address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "legend", "li", "main", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul"]
+)
+_STYLES: dict[str, Style] = {"b": "strong", "strong": "strong", "i": "emphasis", "em": "emphasis", "code": "code"}
+_HIDDEN = re.compile(r"display:\s*none")
+_WIKI_FURNITURE = re.compile(r"\b(?:mw-editsection|mw-cite-backlink|Inline-Template)\b")
+_EXPONENT = re.compile(r"[-−–+]?(?:\d[\d.,/]*|[a-z])[-−+]?|[-−+]")
+_TEX = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
+
+
+def parse_html(markup: str) -> HtmlElement:
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # libxml2 stops at the first closing </html>, where a browser reads on.
+    tree = etree.fromstring(re.sub(r"(?i)</(?:body|html)\s*>", "", markup).encode() + b"<p></p>", parser)
+    if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
+        raise InputError("its HTML is nested too deep to be read whole")
+    return tree
+
+
+def html_document(tree: HtmlElement, url: str = "") -> Document:
+    """Links stay as the page writes them; footnote markers point at the outside sources of their notes."""
+    return lay_out(_Walker(Footnotes(tree, url)).drafts(tree), tree.findtext("head/title") or "")
+
+
+@dataclass(frozen=True, slots=True)
+class _Setting:
+    """What an element passes on to the text inside it."""
+
+    role: Draft
+    style: Piece
+    verbatim: bool = False
+    counter: Iterator[int] | None = None
+
+
+class _Walker:
+    """Goes through a tree without recursion, as pages nest deep. A flat walker reads a table cell, as one block."""
+
+    def __init__(self, footnotes: Footnotes, *, flat: bool = False) -> None:
+        self._footnotes = footnotes
+        self._flat = flat
+        self._settings = [_Setting(Draft("paragraph"), Piece(""))]
+        self._lines: list[list[Piece]] = [[]]
+        self._drafts: list[Draft] = []
+        self._number: int | None = None
+
+    def drafts(self, root: HtmlElement) -> list[Draft]:
+        walk = etree.iterwalk(root, events=("start", "end"))
+        for event, element in walk:
+            if event == "end":
+                self._leave(element)
+                self._write(None if element is root else element.tail)
+            elif self._enter(element):
+                self._write(element.text)
+            else:
+                walk.skip_subtree()
+        self._flush()
+        return self._drafts
+
+    def _enter(self, element: HtmlElement) -> bool:
+        """Open an element, and say whether its content is still to be read."""
+        if element.tag in _BLOCKS:
+            self._flush()
+        self._settings.append(self._setting(element))
+        if _is_unseen(element):
+            return False
+        if element.tag == "br":
+            self._lines.append([])
+        elif element.tag == "table" and not self._flat and holds_data(element):
+            self._drafts += table_drafts(element, self._cell)
+            return False
+        elif (marker := self._footnotes.marker(element, self._last_character())) is not None:
+            self._lines[-1] += marker
+            return False
+        elif formula := _formula(element):
+            self._write(formula)
+            return False
+        elif element.tag == "sup" and _EXPONENT.fullmatch(element.text_content().strip()):
+            self._write("^")
+        return True
+
+    def _leave(self, element: HtmlElement) -> None:
+        if element.tag in _BLOCKS:
+            self._flush()
+        self._settings.pop()
+
+    def _setting(self, element: HtmlElement) -> _Setting:
+        outer, tag = self._settings[-1], element.tag
+        role, style = outer.role, outer.style
+        if tag in _STYLES and _STYLES[tag] not in style.styles:
+            return replace(outer, style=replace(style, styles=(*style.styles, _STYLES[tag])))
+        if tag == "a" and not element.get("href", "#").startswith("#"):
+            return replace(outer, style=replace(style, url=element.get("href").strip()))
+        if tag in ("h1", "h2", "h3", "h4", "h5", "h6"):
+            return replace(outer, role=Draft("heading", level=int(tag[1])))
+        if tag in ("ol", "ul"):
+            start = int(found[0]) if (found := re.fullmatch(r"\d{1,9}", element.get("start", ""))) else 1
+            return replace(outer, counter=iter(range(start, 2**31)) if tag == "ol" else None)
+        if tag == "li":
+            self._number = next(outer.counter) if outer.counter else None
+            return replace(outer, role=Draft("item", level=role.level + 1 if role.kind == "item" else 1))
+        if tag == "blockquote" and role.kind == "paragraph":
+            return replace(outer, role=Draft("quote"))
+        if tag == "pre":
+            is_code = element.find("code") is not None or looks_like_code(element.text_content().splitlines())
+            return replace(outer, role=Draft("code") if is_code else role, verbatim=True)
+        return outer
+
+    def _write(self, text: str | None) -> None:
+        setting = self._settings[-1]
+        first, *others = text.split("\n") if text and setting.verbatim else [text or ""]
+        if first:
+            self._lines[-1].append(Piece(first, setting.style.styles, setting.style.url))
+        self._lines += ([Piece(line, setting.style.styles, setting.style.url)] for line in others)
+
+    def _last_character(self) -> str:
+        return self._lines[-1][-1].text[-1:] if self._lines[-1] else ""
+
+    def _flush(self) -> None:
+        role, lines, self._lines = self._settings[-1].role, self._lines, [[]]
+        if role.kind == "code":
+            self._drafts.append(Draft("code", [Piece("\n".join(map(text_of, lines)).strip("\n"), ("code",))]))
+            return
+        if role.kind == "heading":
+            lines = [[piece for line in lines for piece in (*line, Piece(" "))]]
+        for pieces in unwrapped(lines):
+            self._drafts.append(replace(role, pieces=pieces, number=self._number if role.kind == "item" else None))
+            self._number = None  # only an item's first block bears its number
+
+    def _cell(self, cell: HtmlElement) -> list[Piece]:
+        pieces: list[Piece] = []
+        for draft in _Walker(self._footnotes, flat=True).drafts(cell):
+            if pieces:
+                pieces.append(Piece(", " if draft.kind == "item" else " "))
+            pieces += draft.pieces
+        return pieces
+
+
+def _is_unseen(element: HtmlElement) -> bool:
+    """Hidden blocks are read, since tabs and folded sections hide prose; hidden spans are sort keys and the like."""
+    return (
+        element.tag in _NOT_PROSE
+        or element.get("role") == "navigation"
+        or bool(_WIKI_FURNITURE.search(element.get("class", "")))
+        or (element.tag not in _BLOCKS and element.tag != "html" and bool(_HIDDEN.search(element.get("style", ""))))
+    )
+
+
+def _formula(element: HtmlElement) -> str:
+    """The TeX of a formula, whose markup would run its symbols together."""
+    if element.tag == "math":
+        tex = element.get("alttext") or element.findtext(".//annotation") or ""
+    else:
+        tex = element.get("alt", "") if element.tag == "img" and "math" in element.get("class", "") else ""
+    return str(found[1] if (found := _TEX.fullmatch(tex)) else tex)

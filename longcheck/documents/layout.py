@@ -1,0 +1,111 @@
+"""Writing out a document that has no text of its own to point into: HTML, DOCX or PDF."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Literal
+
+from longcheck.documents.limits import MAX_SOURCE_CHARACTERS, check_limit
+from longcheck.documents.wrapping import hard_wraps, joint
+from longcheck.records import Block, Document, Run, Style
+
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
+_SPACE = re.compile(r"\s+")
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A run that has no place yet."""
+
+    text: str
+    styles: tuple[Style, ...] = ()
+    url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A block that has no place yet."""
+
+    kind: Literal["heading", "paragraph", "item", "cell", "code", "quote"]
+    pieces: Sequence[Piece] = ()
+    level: int = 0
+    number: int | None = None
+    cell: tuple[int, int] | None = None
+
+
+def text_of(pieces: Iterable[Piece]) -> str:
+    return "".join(piece.text for piece in pieces)
+
+
+def unwrapped(lines: Iterable[Sequence[Piece]]) -> Iterator[list[Piece]]:
+    """Join the lines that run on. A blank line, or a break that was meant, starts a new paragraph."""
+    for filled, group in groupby(lines, key=lambda line: bool(text_of(line).strip())):
+        if filled:
+            stanza = list(group)
+            texts = [text_of(line).strip() for line in stanza]
+            joined = list(stanza[0])
+            for at, runs_on in enumerate(hard_wraps(texts), 1):
+                if runs_on:
+                    joined += Piece(joint(texts[at - 1], texts[at])), *_tidied(stanza[at])
+                else:
+                    yield joined
+                    joined = list(stanza[at])
+            yield joined
+
+
+def lay_out(drafts: Iterable[Draft], title: str = "") -> Document:
+    parts: list[str] = []
+    blocks: list[Block] = []
+    length = 0
+    for draft in drafts:
+        pieces = draft.pieces if draft.kind == "code" else _tidied(draft.pieces)
+        if not draft.cell and not text_of(pieces).strip():
+            continue
+        parts.append(_gap(blocks[-1], draft) if blocks else "")
+        start = length = length + len(parts[-1])
+        runs = []
+        for piece in pieces:
+            runs.append(
+                Run(span=(length, length + len(piece.text)), text=piece.text, styles=piece.styles, url=piece.url)
+            )
+            parts.append(piece.text)
+            length += len(piece.text)
+        check_limit(length, MAX_SOURCE_CHARACTERS, "characters")
+        role = {"kind": draft.kind, "level": draft.level, "number": draft.number, "cell": draft.cell}
+        blocks.append(Block.model_validate({"span": (start, length), "runs": runs, **role}))
+    title = " ".join(title.split()) or next((block.text for block in blocks[:2] if block.kind == "heading"), "")
+    return Document(text="".join(parts), blocks=tuple(blocks), title=title)
+
+
+def _gap(before: Block, draft: Draft) -> str:
+    if draft.cell and draft.cell[1]:
+        return " | "
+    return "\n" if (draft.cell and draft.cell[0]) or before.kind == draft.kind == "item" else "\n\n"
+
+
+def _tidied(pieces: Iterable[Piece]) -> list[Piece]:
+    """Merge like neighbours, and collapse white space as a browser does."""
+    tidy: list[Piece] = []
+    for (styles, url), group in groupby(pieces, key=lambda piece: (piece.styles, piece.url)):
+        text = _SPACE.sub(" ", _INVISIBLE.sub("", text_of(group)))
+        if text := text if tidy and not tidy[-1].text.endswith(" ") else text.lstrip():
+            tidy.append(Piece(text, styles, url))
+    if tidy and (last := tidy.pop()).text.strip():
+        tidy.append(replace(last, text=last.text.rstrip()))
+    return tidy
+
+
+def excerpt(document: Document, blocks: Iterable[Block]) -> Document:
+    """A document of only these blocks."""
+    drafts = (
+        Draft(
+            block.kind,
+            [Piece(run.text, run.styles, run.url) for run in block.runs],
+            block.level,
+            block.number,
+            block.cell,
+        )
+        for block in blocks
+    )
+    return lay_out(drafts, document.title)

@@ -1,0 +1,73 @@
+"""A source's blocks to paragraphs, each with its heading and links."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from longcheck.documents.links import outside_link
+from longcheck.documents.tables import row_paragraph
+from longcheck.records import Block, Link, Paragraph
+
+
+def link_titles(blocks: Sequence[Block]) -> dict[str, str]:
+    """What the page calls each address. A footnote's marker says nothing, but its note does."""
+    titles: dict[str, str] = {}
+    for block in blocks:
+        for url, runs in groupby(block.runs, key=lambda run: None if "citation" in run.styles else run.url):
+            if url:
+                titles.setdefault(url, "".join(run.text for run in runs).strip(' "'))
+    return titles
+
+
+def block_paragraphs(
+    blocks: Sequence[Block], url: str, titles: Mapping[str, str] | None = None
+) -> tuple[Paragraph, ...]:
+    """With `titles`, footnote markers leave the text, and their links take those titles."""
+    return tuple(_paragraphs(blocks, url, titles)) or tuple(
+        _paragraph(block, "", url, titles) for block in blocks if block.runs
+    )
+
+
+def _paragraphs(blocks: Sequence[Block], url: str, titles: Mapping[str, str] | None) -> Iterator[Paragraph]:
+    heading = ""
+    headers: list[str] = []
+    for row in _rows(blocks):
+        block, parts = row[0], [_paragraph(block, heading, url, titles) for block in row]
+        if block.kind == "heading":
+            heading = parts[0].text[:200]
+        elif block.cell == (0, 0):
+            headers = [part.text for part in parts]
+        elif block.cell:
+            yield from row_paragraph(headers, parts, heading)
+        elif parts[0].text:
+            yield parts[0]
+
+
+def _rows(blocks: Sequence[Block]) -> list[list[Block]]:
+    """Each block alone, but the cells of a row together."""
+    rows: list[list[Block]] = []
+    for block in blocks:
+        if block.cell and block.cell[1]:
+            rows[-1].append(block)
+        else:
+            rows.append([block])
+    return rows
+
+
+def _paragraph(block: Block, heading: str, page_url: str, titles: Mapping[str, str] | None) -> Paragraph:
+    parts: list[str] = []
+    links = []
+    length = 0
+    for (url, is_marker), runs in groupby(block.runs, key=lambda run: (run.url, "citation" in run.styles)):
+        label = "".join(run.text for run in runs)
+        if is_marker and titles is not None:
+            # The link goes on the character that the marker followed, and so to that sentence.
+            end = length - bool(parts and parts[-1].endswith(" "))
+            label, span = titles.get(url or "", ""), (max(end - 1, 0), end)
+        else:
+            label = label.lstrip(" ") if block.kind != "code" and (not parts or parts[-1].endswith(" ")) else label
+            span = (length, length + len(label.rstrip()))
+            parts += filter(None, [label])
+            length += len(label)
+        if url and (target := outside_link(page_url, url)):
+            links.append(Link(url=target, text=label.strip(), span=span))
+    return Paragraph(text="".join(parts).rstrip(), heading=heading, links=tuple(links))

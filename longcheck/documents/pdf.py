@@ -1,0 +1,149 @@
+"""PDF to blocks: paragraphs, headings, lists and simple tables, told by where the lines stand."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median, median_low
+
+from longcheck.documents.layout import Draft, Piece, lay_out
+from longcheck.documents.pdf_lines import WRAP_HYPHEN, Line, read_lines
+from longcheck.documents.wrapping import joint
+from longcheck.errors import InputError
+from longcheck.records import Document
+
+_ITEM = re.compile(r"(?:[•◦▪‣●○■\uf0a7\uf0b7]\s*|[-–*]\s+|(\d{1,2})[.)]\s+)(?=\S)")
+_FINISHED = re.compile(r"[.!?:。！？][\"'”’)]*(?:\[\d+\])*$")
+_PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*#[-– ]*(?:(?:of|/) ?#)?", re.IGNORECASE)
+_BROKEN_WORD = re.compile(rf"\b(\w+){WRAP_HYPHEN}(\w*)")
+
+
+def pdf_document(data: bytes) -> Document:
+    pdf = read_lines(data)
+    if not any(pdf.lines):
+        raise InputError("the PDF holds no text; if it is a scan, run it through OCR first")
+    pages = _without_margins(pdf.lines)
+    lines = [line for page in pages for line in page]
+    body_size = median(line.size for line in lines for _ in range(1 + len(line.text) // 10))
+    document = lay_out(_drafts(list(_paragraphs(pages)), body_size, _Hyphens(lines)), pdf.title)
+    if not pdf.scanned:
+        return document
+    numbers = ", ".join(map(str, pdf.scanned[:20])) + ("…" if pdf.scanned[20:] else "")
+    return document.model_copy(
+        update={"warnings": (f"These pages of the PDF are images and were not read: {numbers}.",)}
+    )
+
+
+def _without_margins(pages: list[list[Line]]) -> list[list[Line]]:
+    """Drop page numbers and running heads, which would fall inside the sentences that cross a page."""
+
+    def shape(line: Line) -> tuple[str, int]:
+        return re.sub(r"\d+", "#", line.text), round(line.baseline)
+
+    def edges(page: list[Line]) -> set[Line]:
+        ordered = sorted(page, key=lambda line: line.baseline)
+        outermost = zip(ordered[:1] + ordered[-1:], ordered[1:2] + ordered[-2:-1], strict=False)
+        return {line for line, inner in outermost if abs(line.baseline - inner.baseline) > 2 * line.size}
+
+    counts = Counter(shape(line) for page in pages for line in edges(page))
+
+    def is_margin(line: Line) -> bool:
+        repeated = counts[shape(line)] >= max(2, len(pages) / 3) and not _FINISHED.search(line.text)
+        return repeated or bool(len(pages) > 1 and _PAGE_NUMBER.fullmatch(shape(line)[0]))
+
+    margins = [set(filter(is_margin, edges(page))) for page in pages]
+    return [[line for line in page if line not in margin] for page, margin in zip(pages, margins, strict=True)]
+
+
+def _paragraphs(pages: list[list[Line]]) -> Iterator[list[Line]]:
+    """Group the lines that run on, and the rows of each table."""
+    steps = [
+        (a.baseline - b.baseline) / (a.size or 1) for page in pages for a, b in pairwise(page) if _is_wrapped(a, b)
+    ]
+    leading = median_low([step for step in steps if step > 0] or [1.3])
+    group: list[Line] = []
+    for page in pages:
+        for at, line in enumerate(page):
+            near = page[max(at - 6, 0) : at + 6]
+            if group and not _continues(group, line, near, leading):
+                yield group
+                group = []
+            group.append(line)
+    yield group
+
+
+def _is_wrapped(line: Line, following: Line) -> bool:
+    return following.text[:1].islower() and not _FINISHED.search(line.text)
+
+
+def _continues(group: list[Line], line: Line, near: list[Line], leading: float) -> bool:
+    last = group[-1]
+    if _is_row(line) and len(line.columns) == len(last.columns):
+        return _is_row(group[0])
+    if _is_table(group) or abs(line.size - last.size) > 0.1 * last.size or _ITEM.match(line.text):
+        return False
+    step = last.baseline - line.baseline
+    if step > 1.2 * leading * last.size:
+        return False
+    if last.text.endswith(WRAP_HYPHEN):
+        return True
+    margin = max(
+        other.right for other in (last, *near) if (other.left < last.right and other.right > last.left) or other is last
+    )
+    full = last.right + line.first_word + last.size > margin and last.right - last.left > 12 * last.size
+    if _FINISHED.search(last.text):
+        indented = line.left > last.left + 0.5 * last.size and not _ITEM.match(last.text)
+        return full and step > 0 and not indented
+    return full or (line.text[:1].islower() and last.right - last.left > 0.7 * (margin - last.left))
+
+
+def _is_row(line: Line) -> bool:
+    return len(line.columns) > 1 and not _ITEM.match(line.text)
+
+
+def _is_table(group: Sequence[Line]) -> bool:
+    return len(group) > 1 and all(
+        _is_row(line) and len(line.columns) == len(group[0].columns) for line in (group[1], group[-1], group[0])
+    )
+
+
+class _Hyphens:
+    """Mends words broken at a line's end. The rest of the document says whether the hyphen is the word's own."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        text = " ".join(line.text for line in lines).lower().replace(WRAP_HYPHEN + " ", WRAP_HYPHEN)
+        self._words = set(re.findall(r"[\w-]+", _BROKEN_WORD.sub(" ", text)))
+        self._typeset = any(start + end in self._words for start, end in _BROKEN_WORD.findall(text))
+
+    def joined(self, lines: Sequence[Line]) -> str:
+        parts = [lines[0].text]
+        for before, line in pairwise(lines):
+            parts += "" if before.text.endswith(WRAP_HYPHEN) else joint(before.text, line.text), line.text
+        return _BROKEN_WORD.sub(self._mended, "".join(parts)).replace(WRAP_HYPHEN, "-")
+
+    def _mended(self, broken: re.Match[str]) -> str:
+        start, end = broken.groups()
+        own = f"{start}-{end}".lower() in self._words or not end[:1].islower() or not self._typeset
+        return f"{start}-{end}" if own and (start + end).lower() not in self._words else start + end
+
+
+def _drafts(groups: list[list[Line]], body_size: float, hyphens: _Hyphens) -> Iterator[Draft]:
+    lead_in: Line | None = None
+    for group in groups:
+        if _is_table(group):
+            for row, line in enumerate(group):
+                yield from (
+                    Draft("cell", [Piece(text)], cell=(row, column)) for column, text in enumerate(line.columns)
+                )
+            continue
+        text, first = hyphens.joined(group), group[0]
+        # Browsers draw bullets as shapes, so an indent after a colon is all that shows their lists.
+        listed = lead_in is not None and first.left > lead_in.left + first.size
+        if first.size > 1.12 * body_size and len(text) < 200 and not text.endswith("."):
+            yield Draft("heading", [Piece(text)], level=1 if first.size > 1.6 * body_size else 2)
+        elif mark := _ITEM.match(text):
+            yield Draft("item", [Piece(text[mark.end() :])], level=1, number=int(mark[1]) if mark[1] else None)
+        else:
+            yield Draft("item" if listed else "paragraph", [Piece(text)], level=int(listed))
+        if not listed:
+            lead_in = group[-1] if text.endswith((":", "：")) else None

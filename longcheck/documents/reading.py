@@ -1,0 +1,63 @@
+"""A file or a download to the document under check."""
+
+from pathlib import Path
+
+from longcheck.documents.citations import with_citations
+from longcheck.documents.decoding import decode
+from longcheck.documents.formats import file_bytes, format_of, reading
+from longcheck.documents.limits import MAX_DOCUMENT_CHARACTERS, check_limit
+from longcheck.documents.links import is_web_url, outside_link
+from longcheck.documents.markdown import parse_markdown
+from longcheck.records import Block, Document
+
+
+def read_document(path: Path) -> Document:
+    return document_from_bytes(file_bytes(path), name=str(path))
+
+
+def document_from_bytes(data: bytes, *, name: str = "", media_type: str = "") -> Document:
+    """`name` is the file's path or URL. Raises InputError, naming it, if it cannot be read."""
+    with reading(name or "the input"):
+        match format_of(data, name, media_type):
+            case "pdf":
+                from longcheck.documents.pdf import pdf_document
+
+                document = pdf_document(data)
+            case "docx":
+                from longcheck.documents.docx import docx_document
+
+                document = docx_document(data)
+            case "html":
+                document = _html(data, name)
+            case _:
+                return parse_markdown(decode(data))
+        check_limit(len(document.text), MAX_DOCUMENT_CHARACTERS, "characters")
+        return document.model_copy(update={"blocks": with_citations(document.blocks)})
+
+
+def _html(data: bytes, name: str) -> Document:
+    """A file is read whole. Of a page on the web only the main text is, and a warning says how much was left."""
+    from longcheck.documents.html import html_document, parse_html
+
+    tree = parse_html(decode(data, any_encoding=is_web_url(name)))
+    document = html_document(tree, name)
+    if not is_web_url(name):
+        return document
+
+    from longcheck.documents.article import find_article, main_blocks
+    from longcheck.documents.layout import excerpt
+
+    main = excerpt(
+        document, [_absolute(block, name) for block in main_blocks(document.blocks, find_article(tree, name))]
+    )
+    left = len(document.text.split()) - len(main.text.split())
+    warning = (
+        f"Only the page's main text was checked, not the {left:,} words of menus, comments and the like around it. "
+        "To check those too, save the page and give the file."
+    )
+    return main.model_copy(update={"warnings": (warning,)}) if left > 0 else main
+
+
+def _absolute(block: Block, url: str) -> Block:
+    runs = (run.model_copy(update={"url": outside_link(url, run.url)}) if run.url else run for run in block.runs)
+    return block.model_copy(update={"runs": tuple(runs)})
