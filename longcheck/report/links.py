@@ -21,7 +21,7 @@ def live_url(url: str | None, *, local_files: bool = True) -> str | None:
     )
 
 
-def passage_url(url: str | None, passage: str, *, local_files: bool = True) -> str | None:
+def passage_url(url: str | None, passage: str = "", *, local_files: bool = True) -> str | None:
     """A link that opens the page at the passage, by a text fragment."""
     live = live_url(url, local_files=local_files)
     words = passage.split()

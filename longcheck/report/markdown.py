@@ -20,7 +20,7 @@ def fix_list(report: Report, *, local_files: bool = True) -> str:
     ]
     if notice := wording.incomplete_notice(report):
         parts.append(f"> **Incomplete.** {_plain(notice)}")
-    parts += [f"> **Note.** {_plain(warning)}" for warning in report.warnings]
+    parts += [f"> **Note.** {_plain(warning)}" for warning in wording.notes(report)]
     groups = problems_by_verdict(report)
     for verdict, problems in groups.items():
         parts.append(f"## {GROUP_NAMES[verdict]} ({len(problems):,})")
@@ -51,7 +51,7 @@ def _item(problem: Problem, local_files: bool) -> Iterator[str]:
 
 
 def _link(label: str, url: str | None) -> str:
-    return f"[{_plain(label)}]({url.replace('&', '&amp;')})" if url else _plain(label)
+    return f"[{_plain(label)}]({url})" if url else _plain(label)
 
 
 def _plain(text: str) -> str:

@@ -54,3 +54,9 @@ def deciding_passage(claim: CheckedClaim) -> Evidence | None:
     if claim.basis == "knowledge":
         return None
     return next((evidence for evidence in claim.evidence if evidence.stance == stance), None)
+
+
+def leading_passages(claim: CheckedClaim) -> list[int]:
+    """The places of the passages to show unfolded: the best for the claim and the best against it."""
+    stances = [evidence.stance for evidence in claim.evidence]
+    return [stances.index(stance) for stance in ("supports", "refutes") if stance in stances]

@@ -1,13 +1,17 @@
 """Reading a stored report, and the JSON Schema that describes one."""
 
 import json
+import sys
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from longcheck.documents.decoding import decode
+from longcheck.documents.formats import reading
 from longcheck.errors import InputError
+from longcheck.files import STANDARD_STREAM
 from longcheck.records import Counts, Report, Span
 from longcheck.report.score import score_of
 
@@ -15,9 +19,18 @@ _KNOWN_SCHEMA = 1
 _SCORE_ROUNDING = 0.005
 
 
+def read_report(name: str) -> Report:
+    """Read a file, or standard input."""
+    piped = name == STANDARD_STREAM
+    with reading("standard input" if piped else name):
+        return parse_report(sys.stdin.buffer.read() if piped else Path(name).read_bytes())
+
+
 def parse_report(data: str | bytes | Mapping[str, Any]) -> Report:
     """Read a report, or a batch's line, whose extra fields are ignored."""
     fields = data if isinstance(data, Mapping) else _load(decode(data) if isinstance(data, bytes) else data)
+    if isinstance(fields, Mapping) and "schema" not in fields and isinstance(fields.get("error"), Mapping):
+        raise InputError(f"it holds no report, but an error: {fields['error'].get('message')}")
     if not isinstance(fields, Mapping) or "schema" not in fields:
         raise InputError("not a longcheck report: it has no 'schema' field")
     if fields["schema"] != _KNOWN_SCHEMA:
@@ -41,7 +54,7 @@ def _load(text: str) -> Any:
         return json.loads(text.removeprefix("\ufeff"), parse_constant=_refuse_constant)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
-            raise InputError(f"not one report: more follows on line {error.lineno}") from error
+            raise InputError(f"more follows the report, on line {error.lineno}; give one line of a batch") from error
         raise InputError(f"not a longcheck report: not JSON (line {error.lineno}: {error.msg})") from error
     except (RecursionError, ValueError) as error:
         raise InputError(f"not a longcheck report: {error}") from error

@@ -46,7 +46,7 @@ def _lines(report: Report, name: str, every_claim: bool) -> Iterator[tuple[int, 
     yield 0, Text.assemble((f"Score {score}. " if score else "", "bold"), wording.meaning(report))
     if notice := wording.incomplete_notice(report):
         yield 0, Text.assemble(("Incomplete. ", "bold magenta"), one_line(notice))
-    for warning in report.warnings:
+    for warning in wording.notes(report):
         yield 0, Text.assemble(("Note. ", "bold"), one_line(warning))
 
 

@@ -9,7 +9,7 @@ from longcheck.report.score import score_range
 VERDICT_NAMES: dict[Verdict, str] = {
     "refuted": "Contradicted",
     "unverifiable": "Unconfirmed",
-    "failed": "Not checked",
+    "failed": "Could not check",
     "supported": "Supported",
 }
 """Worst first."""
@@ -17,7 +17,14 @@ VERDICT_NAMES: dict[Verdict, str] = {
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 OWN_KNOWLEDGE = "From the model's own knowledge: no source backs this verdict."
-UNCALIBRATED = "Confidence figures are uncalibrated: they rank the claims, but are not probabilities."
+UNCALIBRATED = "This report is uncalibrated: its confidence figures rank the claims, but are not probabilities."
+STOPS = {
+    "confident": "Stopped: confident enough.",
+    "search_limit": "Stopped: the limit on searches was reached.",
+    "repeated_query": "Stopped: the next query repeated an earlier one.",
+    "repeated_results": "Stopped: the search brought nothing new.",
+    "no_query": "Stopped: there was nothing more to search for.",
+}
 
 
 def one_line(text: str) -> str:
@@ -72,14 +79,22 @@ def incomplete_notice(report: Report) -> str | None:
     return f"{notice}. {'Cause' if len(causes) == 1 else 'Commonest cause'}: {causes.most_common(1)[0][0]}"
 
 
-def shows_confidence(report: Report) -> bool:
-    return any(claim.verdict != "failed" for claim in report.claims)
+def notes(report: Report) -> list[str]:
+    """The run's warnings, and that it is uncalibrated unless one of them says so."""
+    judged = report.counts.failed < report.counts.total
+    said = any("calibrated" in warning for warning in report.warnings)
+    return [*report.warnings, *([UNCALIBRATED] if judged and not report.calibrated and not said else [])]
+
+
+def severity(claim: CheckedClaim) -> tuple[int, bool]:
+    """Sorts worst first. Support by a source sorts last of all."""
+    return list(VERDICT_NAMES).index(claim.verdict), claim.basis == "evidence"
 
 
 def why_unsettled(claim: CheckedClaim) -> str:
     """Why a claim has neither been supported nor contradicted."""
     if claim.verdict == "failed":
-        return f"Could not be checked: {claim.error.message}" if claim.error else "Could not be checked."
+        return claim.error.message if claim.error else "No cause was recorded."
     stances = {evidence.stance for evidence in claim.evidence}
     if {"supports", "refutes"} <= stances:
         return "The sources disagree."
@@ -87,4 +102,4 @@ def why_unsettled(claim: CheckedClaim) -> str:
         return "A passage speaks against it, but not firmly enough."
     if "supports" in stances:
         return "A passage speaks for it, but not firmly enough."
-    return "The passages found do not settle it." if stances else "No source that was searched speaks of it."
+    return "The passages found do not settle it." if stances else "No evidence was found."

@@ -1,0 +1,146 @@
+"""The page and the JSON API, over one warm Checker."""
+
+import json
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from longcheck.errors import CheckError, InputError, LongcheckError
+from longcheck.records import Report
+from longcheck.report.html import REPORT_SCRIPTS, REPORT_STYLES, render_html
+from longcheck.report.templating import render_page
+from longcheck.server.access import Access
+from longcheck.server.line import Line, OnProgress, Progress, Waiting
+from longcheck.server.order import Limits, read_order
+
+if TYPE_CHECKING:
+    from longcheck.checker import Checker
+
+_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY"}
+_CODES = {
+    400: "bad_host",
+    401: "bad_token",
+    403: "bad_origin",
+    404: "not_found",
+    405: "bad_method",
+    413: "too_large",
+    415: "not_json",
+    429: "busy",
+}
+# FastAPI would otherwise serve documentation pages that load scripts from a CDN.
+_NO_DOCS: dict[str, Any] = {"openapi_url": None, "docs_url": None, "redoc_url": None}
+
+Events = AsyncIterator[Waiting | Progress | Report]
+
+
+def create_app(checker: "Checker", access: Access, limits: Limits) -> FastAPI:
+    line = Line(limits.queue)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        line.close()
+
+    app = FastAPI(lifespan=lifespan, dependencies=[Depends(access.check_caller)], redirect_slashes=False, **_NO_DOCS)
+    for kind in (HTTPException, LongcheckError, ClientDisconnect):
+        app.add_exception_handler(kind, lambda _, error: _error_response(error))
+
+    async def start(request: Request) -> Events:
+        await access.check_token(request)
+        line.refuse_if_full()  # before the body is read
+        order = await read_order(request, limits)
+
+        def work(on_progress: OnProgress) -> Report:
+            return checker.check(
+                order.subject(limits),
+                question=order.question,
+                contexts=order.sources(),
+                claims=order.claims,
+                on_progress=on_progress,
+            )
+
+        return line.follow(line.join(work), request.is_disconnected)
+
+    @app.get("/")
+    async def page() -> Response:
+        html = render_page(
+            "serve.html",
+            styles=(*REPORT_STYLES, "serve.css"),
+            scripts=(*REPORT_SCRIPTS, "serve.js"),
+            connects=True,
+            settings=checker.settings,
+            needs_token=access.token is not None,
+            limits=limits,
+        )
+        return HTMLResponse(html, headers=_HEADERS)
+
+    @app.get("/api/health")
+    async def health() -> Response:
+        return JSONResponse({"version": version("longcheck"), "pending": len(line.pending())}, headers=_HEADERS)
+
+    @app.post("/api/check")
+    async def check(request: Request) -> Response:
+        return await _answer(await start(request))
+
+    @app.post("/api/check/stream")
+    async def stream(request: Request) -> Response:
+        lines = _lines(await start(request), with_html=request.query_params.get("html") == "true")
+        return StreamingResponse(lines, media_type="application/x-ndjson", headers=_HEADERS)
+
+    return app
+
+
+async def _answer(events: Events) -> Response:
+    try:
+        reports = [event async for event in events if isinstance(event, Report)]
+    except Exception as error:
+        return _error_response(error)
+    if not reports:
+        raise ClientDisconnect
+    return Response(reports[0].model_dump_json(), media_type="application/json", headers=_HEADERS)
+
+
+async def _lines(events: Events, *, with_html: bool) -> AsyncIterator[str]:
+    sent: set[str] = set()
+    try:
+        async for event in events:
+            if isinstance(event, Waiting):
+                yield _line(event="waiting", ahead=event.ahead)
+            elif isinstance(event, Progress):
+                new = [claim.model_dump(mode="json") for claim in event.claims if claim.text not in sent]
+                sent.update(claim.text for claim in event.claims)
+                yield _line(event="progress", done=len(event.claims), total=event.total, claims=new)
+            else:
+                drawn = {"html": await run_in_threadpool(render_html, event, local_files=False)} if with_html else {}
+                yield _line(event="report", report=event.model_dump(mode="json"), **drawn)
+    except Exception as error:
+        yield _line(event="error", error=_describe(error)[1])
+
+
+def _line(**fields: Any) -> str:
+    return json.dumps(fields) + "\n"
+
+
+def _error_response(error: Exception) -> Response:
+    status, described = _describe(error)
+    headers = error.headers if isinstance(error, HTTPException) else None
+    return JSONResponse({"error": described}, status, {**_HEADERS, **(headers or {})})
+
+
+def _describe(error: Exception) -> tuple[int, dict[str, str]]:
+    if isinstance(error, HTTPException):
+        return error.status_code, {"code": _CODES.get(error.status_code, "refused"), "message": error.detail}
+    if isinstance(error, InputError | ClientDisconnect):
+        return 422, {"code": "bad_input", "message": str(error)}
+    if isinstance(error, CheckError):
+        return 502, {"code": error.code, "message": error.message}
+    logging.getLogger(__name__).error("a bug in longcheck", exc_info=error)
+    return 500, {"code": "bug", "message": "a bug in longcheck: the server's log has the details"}
