@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 from lxml.html import HtmlElement
@@ -19,6 +20,7 @@ with warnings.catch_warnings():
 # Without these a copyright year passes for the page's date.
 _DATES = {"extensive_search": False, "original_date": True}
 _SHINGLE = 24
+_NEAR = 3
 _LOCK = threading.Lock()  # trafilatura shares one parser, and threads would not speed it up
 
 
@@ -32,7 +34,7 @@ class Article:
 def page_details(tree: HtmlElement) -> Article:
     with _LOCK:
         found = trafilatura.extract_metadata(deepcopy(tree), date_config=dict(_DATES))
-    return Article(found.title or "", found.date)
+    return Article(found.title or "", _last_edit(tree) or found.date)
 
 
 def find_article(tree: HtmlElement, url: str) -> Article:
@@ -44,29 +46,40 @@ def find_article(tree: HtmlElement, url: str) -> Article:
             include_comments=False,
             date_extraction_params=dict(_DATES),
         )
-    return Article(found.title or "", found.date, found.text or "") if found else page_details(tree)
+    return Article(found.title or "", _last_edit(tree) or found.date, found.text or "") if found else page_details(tree)
+
+
+def _last_edit(tree: HtmlElement) -> str | None:
+    """A wiki page is as old as its last edit. Left to itself, trafilatura takes its creation or a date in its text."""
+    footer = tree.find(".//*[@id='footer-info-lastmod']")
+    if footer is None:
+        return None
+    notice = f'<html><body><p class="date">{escape(footer.text_content())}</p></body></html>'
+    with _LOCK:
+        return trafilatura.extract_metadata(notice, date_config=dict(_DATES)).date
 
 
 def main_blocks(blocks: Sequence[Block], article: Article) -> list[Block]:
     """Keep the blocks whose words trafilatura kept.
 
-    Its own output loses exponents, spanned cells and footnotes, so it only chooses. A short block could match by
-    chance, so it counts only next to a long one; headings and tables within the main text are always kept.
+    Its own output loses exponents, spanned cells and footnotes, so it only chooses. Between the first and last blocks
+    that surely match, a partial match is enough, and headings and tables are always kept.
     """
     whole = _letters(article.text)
     shingles = {whole[at : at + _SHINGLE] for at in range(len(whole))}
     lines = {_letters(line) for line in article.text.splitlines()}
     units = _units(blocks)
     texts = [_letters("".join(block.text for block in unit)) for unit in units]
-    sure = [_share(text, shingles) >= 0.5 for text in texts]
+    shares = [_share(text, shingles) for text in texts]
+    sure = [share >= 0.8 for share in shares]
     if not any(sure):
         return list(blocks)
     first, last = sure.index(True), len(sure) - sure[::-1].index(True)
     kept: list[Block] = []
-    for at, (unit, text) in enumerate(zip(units, texts, strict=True)):
-        structural = unit[0].kind in ("heading", "cell") and first - 3 <= at < last
-        named = text in lines and (first <= at < last or any(sure[max(at - 2, 0) : at + 3]))
-        if sure[at] or structural or named:
+    for at, unit in enumerate(units):
+        within = first - _NEAR <= at < last
+        named = texts[at] in lines and first - _NEAR <= at < last + _NEAR
+        if named or shares[at] >= (0.1 if within else 0.5) or (within and unit[0].kind in ("heading", "cell")):
             kept += unit
     return kept
 

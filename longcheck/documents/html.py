@@ -9,14 +9,15 @@ from lxml.html import HtmlElement, HTMLParser
 
 from longcheck.documents.footnotes import Footnotes
 from longcheck.documents.html_tables import holds_data, table_drafts
-from longcheck.documents.layout import Draft, Piece, lay_out, text_of, unwrapped
+from longcheck.documents.layout import Draft, Piece, lay_out, text_of, tidied, unwrapped
 from longcheck.documents.wrapping import looks_like_code
 from longcheck.errors import InputError
 from longcheck.records import Document, Style
 
-_NOT_PROSE = frozenset(["title", "script", "style", "template", "svg", "iframe", "select", "textarea", "button", "nav", "annotation", "rt", "rp"])
-_BLOCKS = frozenset(
-    ["address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "legend", "li", "main", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul"]
+_NOT_PROSE = re.compile(r"title|script|style|template|svg|iframe|select|textarea|button|nav|annotation|r[tp]")
+_BLOCK = re.compile(
+    r"address|article|aside|blockquote|body|caption|center|d[dlt]|details|dialog|div|fieldset|figcaption|figure|footer"
+    r"|form|h[1-6r]|header|html|legend|li|main|[ou]l|p|pre|section|summary|table|t[dhr]"
 )
 _STYLES: dict[str, Style] = {"b": "strong", "strong": "strong", "i": "emphasis", "em": "emphasis", "code": "code"}
 _HIDDEN = re.compile(r"display:\s*none")
@@ -75,7 +76,7 @@ class _Walker:
 
     def _enter(self, element: HtmlElement) -> bool:
         """Open an element, and say whether its content is still to be read."""
-        if element.tag in _BLOCKS:
+        if _BLOCK.fullmatch(element.tag):
             self._flush()
         self._settings.append(self._setting(element))
         if _is_unseen(element):
@@ -96,7 +97,7 @@ class _Walker:
         return True
 
     def _leave(self, element: HtmlElement) -> None:
-        if element.tag in _BLOCKS:
+        if _BLOCK.fullmatch(element.tag):
             self._flush()
         self._settings.pop()
 
@@ -148,17 +149,17 @@ class _Walker:
         for draft in _Walker(self._footnotes, flat=True).drafts(cell):
             if pieces:
                 pieces.append(Piece(", " if draft.kind == "item" else " "))
-            pieces += draft.pieces
+            pieces += tidied(draft.pieces)
         return pieces
 
 
 def _is_unseen(element: HtmlElement) -> bool:
     """Hidden blocks are read, since tabs and folded sections hide prose; hidden spans are sort keys and the like."""
     return (
-        element.tag in _NOT_PROSE
+        bool(_NOT_PROSE.fullmatch(element.tag))
         or element.get("role") == "navigation"
         or bool(_WIKI_FURNITURE.search(element.get("class", "")))
-        or (element.tag not in _BLOCKS and element.tag != "html" and bool(_HIDDEN.search(element.get("style", ""))))
+        or (not _BLOCK.fullmatch(element.tag) and bool(_HIDDEN.search(element.get("style", ""))))
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, islice, takewhile
 
 from lxml.html import HtmlElement
@@ -48,10 +48,23 @@ def table_drafts(table: HtmlElement, read: Callable[[HtmlElement], list[Piece]])
         yield Draft(
             "cell", [piece for cell in above.values() for piece in (*cell.pieces, Piece(" "))], cell=(0, column)
         )
-    for number, row in enumerate(rows[depth:], 1):
+    for number, row in enumerate(_with_full_labels(rows[depth:]), 1):
         for column in range(max(row) + 1):
             opens = column in row and row[column] is not row.get(column - 1)
             yield Draft("cell", row[column].pieces if opens else (), cell=(number, column))
+
+
+def _with_full_labels(rows: list[_Row]) -> Iterator[_Row]:
+    """An infobox's "• Total" means nothing without the "Area" above it."""
+    group = ""
+    for row in rows:
+        label = text_of(row[0].pieces).strip() if 0 in row and row[0].is_header else ""
+        if not label.startswith("•"):
+            group = "".join(piece.text for piece in row[0].pieces if "citation" not in piece.styles) if label else ""
+        elif group:
+            first, *others = row[0].pieces
+            row = row | {0: _Cell([Piece(f"{group}, "), replace(first, text=first.text.lstrip("•")), *others], True)}
+        yield row
 
 
 def _rows(table: HtmlElement) -> list[HtmlElement]:
@@ -90,7 +103,7 @@ def _span(cell: HtmlElement, name: str) -> int:
 
 
 def _header_depth(rows: list[_Row]) -> int:
-    """How many rows are header. Word marks none, so there the first row is, unless the table lists labels and values."""
+    """How many rows are header. Where none is marked, as in Word, it is the first, unless it is a label and value."""
     if len(rows) < 2:
         return 0
     if any(cell.is_header for cell in rows[0].values()):

@@ -44,13 +44,13 @@ def unwrapped(lines: Iterable[Sequence[Piece]]) -> Iterator[list[Piece]]:
         if filled:
             stanza = list(group)
             texts = [text_of(line).strip() for line in stanza]
-            joined = list(stanza[0])
+            joined = tidied(stanza[0])
             for at, runs_on in enumerate(hard_wraps(texts), 1):
                 if runs_on:
-                    joined += Piece(joint(texts[at - 1], texts[at])), *_tidied(stanza[at])
+                    joined += Piece(joint(texts[at - 1], texts[at])), *tidied(stanza[at])
                 else:
                     yield joined
-                    joined = list(stanza[at])
+                    joined = tidied(stanza[at])
             yield joined
 
 
@@ -59,7 +59,7 @@ def lay_out(drafts: Iterable[Draft], title: str = "") -> Document:
     blocks: list[Block] = []
     length = 0
     for draft in drafts:
-        pieces = draft.pieces if draft.kind == "code" else _tidied(draft.pieces)
+        pieces = draft.pieces if draft.kind == "code" else tidied(draft.pieces)
         if not draft.cell and not text_of(pieces).strip():
             continue
         parts.append(_gap(blocks[-1], draft) if blocks else "")
@@ -84,7 +84,7 @@ def _gap(before: Block, draft: Draft) -> str:
     return "\n" if (draft.cell and draft.cell[0]) or before.kind == draft.kind == "item" else "\n\n"
 
 
-def _tidied(pieces: Iterable[Piece]) -> list[Piece]:
+def tidied(pieces: Iterable[Piece]) -> list[Piece]:
     """Merge like neighbours, and collapse white space as a browser does."""
     tidy: list[Piece] = []
     for (styles, url), group in groupby(pieces, key=lambda piece: (piece.styles, piece.url)):

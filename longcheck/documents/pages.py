@@ -21,8 +21,9 @@ _MOST_PAGE_LINKS = 10
 def parse_page(page: Page, *, own: bool) -> ParsedPage:
     """Read a page whose text is plain or light Markdown. Its `links` have no place, so each paragraph gets them."""
     paragraphs = plain_paragraphs(well_formed(page.text), page.url)
+    # A link that is no address may be the id of another stored page.
     targets = (outside_link(page.url, link) or link for link in page.links[:_MOST_PAGE_LINKS])
-    if links := tuple(Link(url=url) for url in targets if is_web_url(url) or not url.lower().startswith("file:")):
+    if links := tuple(Link(url=url) for url in targets if url != page.url and not url.lower().startswith("file:")):
         paragraphs = [each.model_copy(update={"links": each.links + links}) for each in paragraphs]
     title = page.title or (paragraphs[0].heading if paragraphs else "")
     return ParsedPage(url=page.url, title=title, date=page.date, paragraphs=tuple(paragraphs), own=own)

@@ -10,7 +10,6 @@ from longcheck.documents.wrapping import hard_wraps, joint
 from longcheck.records import Link, Paragraph
 
 _HEADING = re.compile(r"#{1,6}[ \t]+(.{1,200})")
-_ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,2}[.)])\s")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+")
 _PIPE = re.compile(r"(?<!\\)\|")
 _LINK = re.compile(r"(?<!!)\[([^\[\]]{1,300})\]\(((?:[^\s()]|\([^\s()]*\)){1,2000})(?: \"[^\"]{0,300}\")?\)")
@@ -54,7 +53,7 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
         return
     parts = [lines[0].strip()]
     for line, runs_on in zip(lines[1:], hard_wraps(lines), strict=True):
-        if runs_on and not _ITEM.match(line):
+        if runs_on:
             parts += joint(parts[-1], line.strip()), line.strip()
         else:
             yield "".join(parts)

@@ -15,6 +15,8 @@ _LABEL = re.compile(r"[*_]*[^\W\d][\w /&'’()-]{0,30}[*_]*(?::[*_]*\s|：)")
 _BOLD_LABEL = re.compile(r"\*\*[^*]{1,80}(?::\*\*|\*\*:|\*\*$)")
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
 _OPENER = re.compile(r"(?:The|This|These|There|It|Its|He|She|They|We|In|An?) ")
+_BULLET = re.compile(r"[-*+•]\s")
+_NUMBERED = re.compile(r"\d{1,2}[.)]\s")
 _LIST_MARK = re.compile(r"(?:\(?[a-z]\)|\d{1,2}[、）]|[（(]\d{1,2}[)）]|[一二三四五六七八九十]+、|[✅❌✔✓→➡])")
 _CODE_LINE = re.compile(r"[;{}]$|\w\(.*\):?$|^[\w.\[\]]+ [-+:]?= |^(?:\$ |#|//|import \w|from \S+ import |return\b)")
 
@@ -44,10 +46,11 @@ def _width(line: str) -> int:
 
 
 def _runs_on(line: str, following: str, width: int) -> bool:
-    ending = line[-40:]
+    ending, start = line[-40:], line.lstrip()
+    if _BULLET.match(following) or (_NUMBERED.match(following) and _NUMBERED.match(start)):
+        return False
     if _UNFINISHED.search(ending):
         return True
-    start = line.lstrip()
     if _LIST_MARK.match(following) or _BOLD_LABEL.match(following) or _BOLD_LINE.fullmatch(start):
         return False
     if _LABEL.match(start) and _LABEL.match(following):
@@ -55,7 +58,7 @@ def _runs_on(line: str, following: str, width: int) -> bool:
     finished = _FINISHED.search(ending)
     if not finished and following[:1].islower():
         return True
-    if not finished and _OPENER.match(following):
+    if (_NUMBERED if finished else _OPENER).match(following):
         return False
     # A wrapped line is full: the next word would not have fitted. The slack allows for uneven wrapping.
     word = 2 if _CJK.match(following) else len(following[:60].partition(" ")[0])
