@@ -6,18 +6,16 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-import chardet
-
+from longcheck.documents.decoding import encoding_of
 from longcheck.errors import InputError
 
 MAX_ROW_CHARACTERS = 20_000_000
 
 _BLOCK = 1 << 16
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030"]
 _TITLE_LINES = 20
 _TOO_LONG = f"the row is longer than {MAX_ROW_CHARACTERS:,} characters"
 # An array of objects, or objects spread over several lines each.
@@ -32,28 +30,25 @@ class Entry:
     problem: str | None = None
 
 
-def encoding_of(path: Path) -> str:
+def file_encoding(path: Path) -> str:
     with path.open("rb") as file:
         # An export can be plain ASCII for megabytes, which says nothing of the rest.
-        telling = next((block for block in iter(lambda: file.read(_BLOCK), b"") if not block.isascii()), b"")
-    encoding = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"] if telling else "utf-8"
-    if encoding is None:
-        raise InputError(f"{path} is not text: rows are JSON Lines, a JSON array or CSV")
-    return encoding
+        start = file.read(_BLOCK)
+        blocks = chain([start], iter(lambda: file.read(_BLOCK), b""))
+        telling = next((block for block in blocks if not block.isascii()), start)
+    return encoding_of(telling)
 
 
 def read_entries(path: Path, encoding: str, is_header: Callable[[list[str]], bool]) -> Iterator[Entry]:
     with path.open(encoding=encoding, errors="surrogateescape", newline="") as stream:
         start = stream.read(_BLOCK)
         stream.seek(0)
-        if "\0" in start[:100]:
-            raise InputError(f"{path} is not text: rows are JSON Lines, a JSON array or CSV")
         if _SPANS_LINES.match(start):
-            yield from _json_values(stream, path)
+            yield from _json_values(stream)
         elif path.suffix.lower() in (".jsonl", ".ndjson", ".json") or start.lstrip()[:1] in ("{", ""):
             yield from _json_lines(stream)
         else:
-            yield from _table_rows(stream, path, is_header)
+            yield from _table_rows(stream, is_header)
 
 
 def _json_lines(stream: TextIO) -> Iterator[Entry]:
@@ -75,7 +70,7 @@ def _not_json(error: Exception) -> str:
     return "not valid JSON: it is nested too deeply, or a number is too long"
 
 
-def _json_values(stream: TextIO, path: Path) -> Iterator[Entry]:
+def _json_values(stream: TextIO) -> Iterator[Entry]:
     """After a syntax error nothing says where the next value starts, so it refuses the whole file."""
     decoder = json.JSONDecoder(strict=False)
     text, line, in_array = "", 1, False
@@ -92,26 +87,26 @@ def _json_values(stream: TextIO, path: Path) -> Iterator[Entry]:
                     text += more
                     continue
                 where = line + getattr(error, "lineno", 1) - 1
-                raise InputError(f"{path}, line {where}: {_not_json(error)}") from error
+                raise InputError(f"line {where}: {_not_json(error)}") from error
             yield Entry(line, value)
         line += text.count("\n", 0, end)
         text = text[end:]
     if in_array:
-        raise InputError(f"{path} is cut off: its JSON array is never closed")
+        raise InputError("it is cut off: its JSON array is never closed")
 
 
-def _find_header(stream: TextIO, path: Path, is_header: Callable[[list[str]], bool]) -> tuple[int, str, list[str]]:
+def _find_header(stream: TextIO, is_header: Callable[[list[str]], bool]) -> tuple[int, str, list[str]]:
     """Read up to the header, past any title above it, and give its line, delimiter and names."""
     for number, line in enumerate(islice(iter(lambda: stream.readline(_BLOCK), ""), _TITLE_LINES), 1):
         splits = [(mark, next(csv.reader([line], delimiter=mark, skipinitialspace=True), [])) for mark in ",;\t|"]
         if headers := [(mark, names) for mark, names in splits if is_header(names)]:
             return number, *max(headers, key=lambda header: len(header[1]))
-    raise InputError(f"{path} has no column of answers: name it `response`, or give --field response=COLUMN")
+    raise InputError("it has no column of answers: name it `response`, or give --field response=COLUMN")
 
 
-def _table_rows(stream: TextIO, path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[Entry]:
+def _table_rows(stream: TextIO, is_header: Callable[[list[str]], bool]) -> Iterator[Entry]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
-    lines_read, delimiter, header = _find_header(stream, path, is_header)
+    lines_read, delimiter, header = _find_header(stream, is_header)
     width = max(place for place, name in enumerate(header, 1) if name.strip())
     put_back: deque[str] = deque()
     taken: list[str] = []

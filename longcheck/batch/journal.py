@@ -1,6 +1,8 @@
 """The output file while a batch runs. Whenever it is killed, the file holds each finished row once."""
 
+import hashlib
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +17,7 @@ from longcheck.errors import InputError
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Stream into a file that takes the place of `path` only once it is whole."""
     draft = path.with_name(f".{path.name}.draft")
+    path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with draft.open("wb") as file:
             yield file
@@ -28,13 +31,15 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def sole_writer(path: Path) -> Iterator[None]:
     """Keep a second batch off the file. The system frees the lock when its holder dies."""
-    lock = FileLock(path.with_name(f".{path.name}.lock"))
+    # A lock's file outlives it, so it stays out of the user's folder. Each user has their own.
+    name = hashlib.sha256(bytes(Path.home()) + bytes(path.resolve())).hexdigest()[:24]
+    lock = FileLock(Path(tempfile.gettempdir(), f"longcheck-{name}.lock"))
     try:
         lock.acquire(blocking=False)
     except Timeout as error:
         raise InputError(f"another batch is writing {path}") from error
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
+        raise InputError(f"cannot lock {path}: {error}") from error
     try:
         yield
     finally:

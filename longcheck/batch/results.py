@@ -7,9 +7,12 @@ from typing import Literal
 
 from pydantic import Field, ValidationError
 
-from longcheck.batch.rows import RowId
+from longcheck.batch.rows import RowId, id_key
 from longcheck.errors import InputError
 from longcheck.records import Failure, Record, Report
+from longcheck.report.stored import parse_report
+
+BUG = "bug"
 
 _OPENING = b'{"batch":'
 
@@ -37,6 +40,20 @@ class Result(Record):
     @property
     def complete(self) -> bool:
         return self.report is not None and self.report.complete
+
+    @property
+    def failure(self) -> Failure | None:
+        """Why the row is incomplete: its own error, or that of its first failed claim."""
+        errors = (claim.error for claim in self.report.claims if claim.error) if self.report else iter(())
+        return None if self.complete else self.error or next(errors, Failure(code="unknown", message="not checked"))
+
+    @property
+    def met_a_bug(self) -> bool:
+        return self.error is not None and self.error.code == BUG
+
+    @property
+    def name(self) -> str:
+        return f"line {self.line}" if self.line else f"id {id_key(self.id)}"
 
     def to_line(self) -> bytes:
         """The report's own fields stand at the top level, so that each such line is a report too."""
@@ -82,7 +99,9 @@ def parse_result(line: bytes) -> Result:
     if version != 1:
         raise ValueError(f"batch output of schema {version} needs a newer longcheck")
     try:
-        return Result.model_validate(fields | {"report": None if fields.get("error") else fields})
+        return Result.model_validate(fields | {"report": None if fields.get("error") else parse_report(fields)})
+    except InputError as error:
+        raise ValueError(str(error)) from error
     except ValidationError as error:
         first = error.errors()[0]
         raise ValueError(f"the result is damaged at `{first['loc'][-1]}`: {first['msg'].lower()}") from error

@@ -6,13 +6,13 @@ import json
 import math
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from pydantic import StrictFloat, StrictInt, StrictStr, ValidationError
 
-from longcheck.batch.formats import Entry, encoding_of, read_entries
+from longcheck.batch.formats import Entry, file_encoding, read_entries
 from longcheck.errors import InputError
 from longcheck.records import Claim, Page, Record
 
@@ -62,17 +62,20 @@ def id_key(row_id: RowId | None) -> str:
 class RowFile:
     """The rows of a file, read afresh by each iteration. Opening it finds the faults of the file as a whole."""
 
-    def __init__(self, path: Path, fields: Mapping[str, str] | None = None) -> None:
+    def __init__(self, path: Path, fields: Mapping[str, str] | None = None, *, name: str | None = None) -> None:
         self._path = path
+        self._name = name or str(path)
         self._renamed = dict(fields or {})
         self._names = FIELD_NAMES | {field: (name,) for field, name in self._renamed.items()}
         try:
-            self._encoding = encoding_of(path)
+            self._encoding = file_encoding(path)
             self._taken_numbers = self._survey()
+        except InputError as error:
+            raise InputError(f"{self._name}: {error}") from error
         except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from error
+            raise InputError(f"cannot read {self._name}: {error.strerror}") from error
         except UnicodeError as error:
-            raise InputError(f"cannot read {path}: it is not valid {self._encoding} text") from error
+            raise InputError(f"cannot read {self._name}: it is not valid {self._encoding} text") from error
 
     def __iter__(self) -> Iterator[Row | BrokenRow]:
         for number, entry in enumerate(self._entries(), 1):
@@ -97,15 +100,13 @@ class RowFile:
                 nameless.append(number)
             elif (key := id_key(row_id)) in lines:
                 hint = " (a row without an id takes its number)" if isinstance(row_id, int) else ""
-                raise InputError(
-                    f"{self._path}: the id {key} is repeated, on lines {lines[key]} and {entry.line}{hint}"
-                )
+                raise InputError(f"the id {key} is repeated, on lines {lines[key]} and {entry.line}{hint}")
             else:
                 lines[key] = entry.line
         if not lines and not nameless:
-            raise InputError(f"{self._path} has no rows")
+            raise InputError("it has no rows")
         if unseen:
-            raise InputError(f"{self._path}: no row has the field {self._renamed[min(unseen)]!r} named by --field")
+            raise InputError(f"no row has the field {self._renamed[min(unseen)]!r} named by --field")
         return {number for number in nameless if id_key(number) in lines}
 
     def _fields(self, value: dict[str, Any]) -> dict[str, Any]:
@@ -132,6 +133,17 @@ class RowFile:
 def read_rows(path: Path, fields: Mapping[str, str] | None = None) -> Iterator[Row | BrokenRow]:
     """Stream a file's rows. `fields` maps our field names to the file's own."""
     return iter(RowFile(path, fields))
+
+
+def field_names(assignments: Iterable[str]) -> dict[str, str]:
+    """Read `--field OURS=YOURS`."""
+    fields = {}
+    for assignment in assignments:
+        ours, _, yours = (part.strip() for part in assignment.partition("="))
+        if ours.lower() not in FIELD_NAMES or not yours:
+            raise InputError(f"--field {assignment}: write OURS=YOURS, where OURS is one of {', '.join(FIELD_NAMES)}")
+        fields[ours.lower()] = yours
+    return fields
 
 
 def _plain(name: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from longcheck.batch.journal import Journal, sole_writer
-from longcheck.batch.results import Result, Stamp, locate_results
+from longcheck.batch.results import BUG, Result, Stamp, locate_results
 from longcheck.batch.rows import BrokenRow, Row, id_key
 from longcheck.errors import CheckError, InputError
 from longcheck.records import Failure, Report
@@ -19,7 +19,6 @@ Outcome = Report | Failure
 CheckRows = Callable[[Iterable[Row]], Iterable[tuple[Row, Outcome]]]
 """Checks each row once, and gives the outcomes in any order."""
 
-BUG = "bug"
 _WAY_OUT = "choose another --out, or add --restart to discard it"
 
 

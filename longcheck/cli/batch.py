@@ -1,33 +1,184 @@
-"""`longcheck batch`: many answers, one report line each."""
+"""`longcheck batch`: many answers, one report line each, a summary and a gate."""
 
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from longcheck.cli.options import checking_options, settings_from
 from longcheck.cli.status import Status
 from longcheck.cli.talk import progress, tell
+from longcheck.errors import InputError
+from longcheck.files import STANDARD_STREAM, check_outputs, write_whole
+
+if TYPE_CHECKING:
+    from longcheck.batch.summary import Summary
+    from longcheck.settings import Settings
+
+
+def share(text: str) -> float:
+    """Unlike click's FloatRange, this refuses `nan`, which would pass every gate."""
+    if not 0 <= float(text) <= 1:
+        raise ValueError(f"{text} is not a share from 0 to 1")
+    return float(text)
 
 
 @click.command()
 @click.argument("rows_name", metavar="ROWS")
-@click.option(
-    "--out", required=True, metavar="OUT.jsonl", help="One report line for each row. An existing one is resumed."
-)
+@click.option("--out", required=True, metavar="PATH", help="One report line for each row. An existing file is resumed.")
 @click.option("--restart", is_flag=True, help="Discard what --out holds, and check every row.")
+@click.option(
+    "--field",
+    "fields",
+    multiple=True,
+    metavar="OURS=YOURS",
+    help="The rows' own name for id, response, prompt, contexts or claims. Repeatable.",
+)
+@click.option("--json", "json_path", metavar="PATH", help="Write the summary as JSON.")
+@click.option("--html", "html_path", metavar="PATH", help="Write an index, and beside it a folder of reports.")
+@click.option("--csv", "csv_path", metavar="PATH", help="Write a table of all claims, for a spreadsheet.")
+@click.option("--fail-under", type=share, metavar="X", help="Exit with status 1 if the mean score is under X.")
+@click.option(
+    "--max-no-claims",
+    type=share,
+    metavar="X",
+    help="Exit with status 1 if more than this share of answers has no claims.  [default: 1 minus --fail-under]",
+)
+@click.option(
+    "--ray",
+    is_flag=False,
+    flag_value="local",
+    metavar="[ADDRESS]",
+    help="Run on a Ray cluster; with no address, on this machine.",
+)
+@click.option("--workers", type=click.IntRange(min=1), metavar="N", help="With --ray: rows to check at a time.")
 @checking_options
-def batch_command(rows_name: str, out: str, restart: bool, **options: Any) -> Status:
+def batch_command(
+    rows_name: str,
+    out: str,
+    restart: bool,
+    fields: tuple[str, ...],
+    json_path: str | None,
+    html_path: str | None,
+    csv_path: str | None,
+    fail_under: float | None,
+    max_no_claims: float | None,
+    ray: str | None,
+    workers: int | None,
+    **options: Any,
+) -> Status:
     """Check many answers, from JSON Lines, a JSON array or CSV."""
     from longcheck.batch.results import read_results
-    from longcheck.batch.rows import RowFile
+    from longcheck.batch.rows import RowFile, field_names
     from longcheck.batch.runner import run_batch
+    from longcheck.batch.summary import missed_bars, summarise
+    from longcheck.batch.wording import summary_lines
     from longcheck.checker import Checker
-    from longcheck.files import check_outputs
 
+    if workers and not ray:
+        raise InputError("--workers needs --ray")
     settings = settings_from(options).web_off_unless_named()
-    check_outputs([out], [rows_name, *settings.sources])
-    rows = RowFile(Path(rows_name))
-    with progress("rows") as advance:
-        run_batch(Checker(settings, notify=tell), rows, Path(out), restart=restart, on_progress=advance, notify=tell)
-    return Status.DONE if all(result.complete for result in read_results(Path(out))) else Status.INCOMPLETE
+    outputs = [out, json_path, html_path, csv_path]
+    _check_paths(rows_name, outputs, html_path, settings)
+    check_rows = None
+    if ray:
+        from longcheck.batch.cluster import Cluster
+
+        check_rows = Cluster(ray, settings, workers=workers, notify=tell).check_rows
+
+    with tempfile.TemporaryDirectory(prefix="longcheck-") as scratch:
+        rows = RowFile(_rereadable(rows_name, Path(scratch, "rows")), field_names(fields), name=rows_name)
+        results = Path(scratch, "results") if _is_stream(out) else Path(out)
+        with progress("rows") as advance:
+            checker = Checker(settings, notify=tell)
+            run_batch(checker, rows, results, restart=restart, check_rows=check_rows, on_progress=advance, notify=tell)
+        if _is_stream(out):
+            _deliver(results, out)
+        summary = summarise(read_results(results))
+        _export(results, summary, Path(scratch), Path(rows_name).name, json_path, html_path, csv_path)
+
+    missed = missed_bars(summary, fail_under=fail_under, max_no_claims=max_no_claims) if summary.complete else []
+    lines = [*summary_lines(summary), *(f"Failed: {reason}." for reason in missed)]
+    say(lines, to_stderr=any(output and _is_stream(output) for output in outputs))
+    if not summary.complete:
+        return Status.BUG if summary.bugs else Status.INCOMPLETE
+    return Status.UNDER_BAR if missed else Status.DONE
+
+
+def say(lines: Iterable[str], *, to_stderr: bool) -> None:
+    encoding = (sys.stderr if to_stderr else sys.stdout).encoding or "utf-8"
+    click.echo("\n".join(lines).encode(encoding, "replace").decode(encoding), err=to_stderr)
+
+
+def _check_paths(rows_name: str, outputs: list[str | None], html_path: str | None, settings: "Settings") -> None:
+    from longcheck.batch.index import reports_folder
+    from longcheck.search.library import source_files
+
+    if html_path and _is_stream(html_path):
+        raise InputError("--html writes a folder of reports beside its index, so it needs a file's path")
+    check_outputs(outputs, [rows_name, *source_files(settings.sources)])
+    files = [Path(output) for output in outputs if output and not _is_stream(output)]
+    if html_path:
+        files.append(reports_folder(Path(html_path)))
+        check_outputs([files[-1] / "answer-1.html"], [rows_name])
+    for source in settings.sources:
+        # The answers would become their own evidence.
+        if inside := [file for file in files if file.resolve().is_relative_to(Path(source).resolve())]:
+            raise InputError(f"will not write {inside[0]} into {source}: it would become a source of the next run")
+
+
+def _is_stream(name: str) -> bool:
+    return (
+        name == STANDARD_STREAM
+        or name.startswith(("/dev/std", "/dev/fd/"))
+        or (Path(name).exists() and not (Path(name).is_file() or Path(name).is_dir()))
+    )
+
+
+def _rereadable(name: str, copy: Path) -> Path:
+    """Rows are read more than once, which a pipe does not allow."""
+    if not _is_stream(name):
+        return Path(name)
+    with click.open_file(name, "rb") as stream, copy.open("wb") as file:
+        shutil.copyfileobj(stream, file)
+    return copy
+
+
+def _deliver(draft: Path, name: str) -> None:
+    from longcheck.batch.journal import replacing
+
+    try:
+        with (
+            draft.open("rb") as file,
+            click.open_file(name, "wb") if _is_stream(name) else replacing(Path(name).resolve()) as to,
+        ):
+            shutil.copyfileobj(file, to)
+    except OSError as error:
+        raise InputError(f"cannot write {name}: {error.strerror}") from error
+
+
+def _export(
+    results: Path,
+    summary: "Summary",
+    scratch: Path,
+    title: str,
+    json_path: str | None,
+    html_path: str | None,
+    csv_path: str | None,
+) -> None:
+    from longcheck.batch.index import write_index
+    from longcheck.batch.results import read_results
+    from longcheck.batch.table import write_table
+
+    if json_path:
+        write_whole(json_path, summary.model_dump_json(indent=2) + "\n")
+    if html_path:
+        write_index(read_results(results), summary, Path(html_path), title=title)
+    if csv_path:
+        with (scratch / "table").open("wb") as file:
+            write_table(read_results(results), file)
+        _deliver(scratch / "table", csv_path)

@@ -1,0 +1,115 @@
+"""Rows as Ray tasks. Ray places them, and runs again those of a worker or machine that is lost."""
+
+import logging
+import os
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from importlib.metadata import version
+from importlib.util import find_spec
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from longcheck.batch.luggage import pack
+from longcheck.batch.rows import Row
+from longcheck.batch.runner import Outcome
+from longcheck.batch.worker import Job, check_on_worker
+from longcheck.errors import InputError, LongcheckError, missing_extra
+from longcheck.records import Failure
+from longcheck.settings import Settings
+
+LOCAL = "local"
+
+_WORKER_MEMORY = 2 << 30
+_RETRIES = 3
+_PATIENCE_SECONDS = 300
+_LOOPBACK = ("127.0.0.1:", "localhost:", "[::1]:")
+
+
+@contextmanager
+def on_loopback() -> Iterator[None]:
+    """Ray that is started in here listens on loopback, and contacts no other address."""
+    # Despite its name, this holds on Linux too. Without it, Ray asks the route to 8.8.8.8 for an address to bind.
+    os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+    from ray._private import node, ray_constants
+
+    # Even with the dashboard and usage reports off, the API server would call the clouds' metadata services.
+    with patch.object(node.Node, "start_api_server"), patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False):
+        yield
+
+
+class Cluster:
+    def __init__(self, address: str, settings: Settings, *, workers: int | None, notify: Callable[[str], None]) -> None:
+        if find_spec("ray") is None:
+            raise missing_extra("--ray", "ray")
+        if settings.max_tokens_total:
+            raise InputError("--max-tokens-total cannot go with --ray: each worker would spend that much")
+        self._address = address
+        self._settings = settings
+        self._workers = workers
+        self._notify = notify
+
+    def check_rows(self, rows: Iterable[Row]) -> Iterator[tuple[Row, Outcome]]:
+        archive = None if self._address == LOCAL else np.frombuffer(pack(self._settings), np.uint8)
+        if archive is not None:
+            self._notify(f"sending the rows, and {archive.size / 1e6:.1f} MB of sources and models, to {self._address}")
+        with self._connected() as ray:
+            # A task reads an array in its machine's object store without copying it.
+            shared = (
+                ray.put(Job(uuid.uuid4().hex, version("longcheck"), self._settings, str(Path.cwd()))),
+                ray.put(archive),
+            )
+            task = ray.remote(**self._needs(), max_retries=_RETRIES, max_calls=0)(check_on_worker)
+            running: dict[Any, Row] = {}
+            waiting = iter(rows)
+            while True:
+                # Only so many rows are out at once, which keeps memory flat and still lets a cluster grow.
+                window = self._workers or 2 * int(ray.cluster_resources().get("CPU", 0)) + 1
+                running |= {task.remote(*shared, row): row for row in islice(waiting, max(window - len(running), 0))}
+                if not running:
+                    return
+                ready, _ = ray.wait(list(running), timeout=_PATIENCE_SECONDS)
+                if ready:
+                    yield running.pop(ready[0]), self._outcome(ray, ready[0])
+                else:
+                    self._notify(
+                        f"still waiting for Ray: a worker needs {self._needs()}; free: {ray.available_resources()}"
+                    )
+
+    def _needs(self) -> dict[str, int]:
+        needs = {"num_cpus": 1, "num_gpus": int(self._settings.device == "cuda")}
+        return needs if self._address == LOCAL and self._workers else needs | {"memory": _WORKER_MEMORY}
+
+    @contextmanager
+    def _connected(self) -> Iterator[Any]:
+        with on_loopback() if self._address == LOCAL or self._address.startswith(_LOOPBACK) else nullcontext():
+            import ray
+
+            own = {"num_cpus": self._workers, "include_dashboard": False} if self._address == LOCAL else {}
+            try:
+                ray.init(self._address, logging_level=logging.ERROR, log_to_driver=False, **own)
+            except (OSError, ValueError, RuntimeError) as error:
+                raise InputError(f"cannot use Ray at {self._address}: {error}") from error
+        try:
+            yield ray
+        finally:
+            ray.shutdown()
+
+    def _outcome(self, ray: Any, task: Any) -> Outcome:
+        try:
+            outcome: Outcome
+            outcome, news = ray.get(task)
+        except ray.exceptions.RayTaskError as error:
+            known = isinstance(error.cause, LongcheckError)
+            raise InputError(
+                str(error.cause) if known else f"a Ray worker cannot run longcheck: {error.cause!r}"
+            ) from error
+        except ray.exceptions.RayError as error:
+            return Failure(code="worker_lost", message=f"Ray gave up on this row: {type(error).__name__}")
+        if news:
+            self._notify(news)
+        return outcome
