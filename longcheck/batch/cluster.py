@@ -49,7 +49,8 @@ class Cluster:
         if settings.max_tokens_total:
             raise InputError("--max-tokens-total cannot go with --ray: each worker would spend that much")
         self._address = address
-        self._settings = settings
+        # A worker's `~` is another folder.
+        self._settings = settings.model_copy(update={"sources": tuple(map(os.path.expanduser, settings.sources))})
         self._workers = workers
         self._notify = notify
 

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from longcheck.documents.decoding import encoding_of
+from longcheck.documents.decoding import decode, encoding_of
 from longcheck.errors import InputError
 
 MAX_ROW_CHARACTERS = 20_000_000
@@ -43,9 +43,10 @@ def read_entries(path: Path, encoding: str, is_header: Callable[[list[str]], boo
     with path.open(encoding=encoding, errors="surrogateescape", newline="") as stream:
         start = stream.read(_BLOCK)
         stream.seek(0)
-        if _SPANS_LINES.match(start):
+        kind, opens_an_object = path.suffix.lower(), start.lstrip()[:1] in ("{", "")
+        if _SPANS_LINES.match(start) or (kind == ".json" and not opens_an_object):
             yield from _json_values(stream)
-        elif path.suffix.lower() in (".jsonl", ".ndjson", ".json") or start.lstrip()[:1] in ("{", ""):
+        elif opens_an_object or kind in (".jsonl", ".ndjson"):
             yield from _json_lines(stream)
         else:
             yield from _table_rows(stream, is_header)
@@ -57,9 +58,17 @@ def _json_lines(stream: TextIO) -> Iterator[Entry]:
             while line and not line.endswith(("\n", "\r")):
                 line = stream.readline(MAX_ROW_CHARACTERS)
             yield Entry(number, problem=_TOO_LONG)
-        elif line := line.strip().lstrip("\ufeff"):  # files that were joined keep their byte order marks
+        elif line := line.strip("\ufeff \t\r\n"):  # files that were joined keep their byte order marks
             try:
-                yield Entry(number, json.loads(line, strict=False))
+                # One damaged line makes a UTF-8 file look like another encoding, which must not garble the rest.
+                text = (
+                    line
+                    if stream.encoding.lower().startswith("utf")
+                    else decode(line.encode(stream.encoding, "surrogateescape"))
+                )
+                yield Entry(number, json.loads(text, strict=False))
+            except InputError as error:
+                yield Entry(number, problem=str(error))
             except (ValueError, RecursionError) as error:
                 yield Entry(number, problem=_not_json(error))
 

@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import StrictFloat, StrictInt, StrictStr, ValidationError
 
 from longcheck.batch.formats import Entry, file_encoding, read_entries
+from longcheck.documents.decoding import well_formed
 from longcheck.errors import InputError
 from longcheck.records import Claim, Page, Record
 
@@ -29,7 +30,7 @@ FIELD_NAMES = {
 
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 _LIST_OF_QUOTED = re.compile(rf"\[\s*(?:{_QUOTED}[\s,]*+)*+\]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Row(Record):
@@ -151,8 +152,8 @@ def _plain(name: str) -> str:
 
 
 def _id(value: Any) -> RowId | None:
-    if isinstance(value, str) and not _SURROGATE.search(value):
-        return value if value.strip() else None
+    if isinstance(value, str):
+        return well_formed(value) if value.strip() else None
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return None
     if type(value) is int or (type(value) is float and math.isfinite(value)):
@@ -163,8 +164,8 @@ def _id(value: Any) -> RowId | None:
 def _row_of(row_id: RowId, line: int, fields: dict[str, Any]) -> Row:
     # pandas writes a missing value as NaN.
     fields = {name: value for name, value in fields.items() if value is not None and value == value}
-    if _SURROGATE.search(json.dumps(fields, ensure_ascii=False)):
-        raise ValueError("the row holds half a character, or bytes of another encoding than the file's")
+    if _UNDECODED_BYTE.search(json.dumps(fields, ensure_ascii=False)):
+        raise ValueError("the row holds bytes of another encoding than the rest of the file")
     if fields.get("claims") == "":
         del fields["claims"]
     if "response" not in fields and "claims" not in fields:
@@ -182,32 +183,38 @@ def _row_of(row_id: RowId, line: int, fields: dict[str, Any]) -> Row:
 def _text(value: Any, field: str) -> str:
     if type(value) not in (str, int, float):
         raise ValueError(f"the {field} must be a string")
-    return str(value)
+    return well_formed(str(value))
 
 
 def _items(value: Any, field: str, kind: type[Record]) -> tuple[Any, ...]:
     if isinstance(value, str):
         value = _list_in_cell(value.strip())
-    items = []
+    items: list[str | Record] = []
     for place, item in enumerate(value if isinstance(value, list) else [value], 1):
         if isinstance(item, str):
-            items.append(item)
+            items.append(well_formed(item))
             continue
         if not isinstance(item, dict):
             raise ValueError(f"{field}, item {place}: must be a string, or an object with `text`")
         try:
-            items.append(kind.model_validate({name: part for name, part in item.items() if part is not None}))  # type: ignore[arg-type]
+            items.append(kind.model_validate(_present(item)))
         except ValidationError as error:
             first = error.errors()[0]
             raise ValueError(f"{field}, item {place}, `{first['loc'][0]}`: {first['msg'].lower()}") from error
     return tuple(items)
 
 
+def _present(item: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: well_formed(part) if isinstance(part, str) else part for name, part in item.items() if part is not None
+    }
+
+
 def _list_in_cell(cell: str) -> list[Any]:
     """A table's cell holds a list as JSON, Python or NumPy prints it. Any other text is one item."""
     if cell.startswith("[") and cell.endswith("]"):
         try:
-            return list(json.loads(cell))
+            return list(json.loads(cell, strict=False))
         except ValueError:
             pass
         try:

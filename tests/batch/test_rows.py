@@ -96,6 +96,18 @@ def test_the_first_accent_may_come_late(encoding):
     assert read("r.csv", content.encode(encoding))[-1].response == "The café’s façade was naïve."
 
 
+def test_one_damaged_line_garbles_no_other():
+    line = '{"response": "It’s a café."}\n'.encode()
+    first, damaged, last = read("r.jsonl", line + line[:17] + b"\n" + line)
+    assert first.response == last.response == "It’s a café."
+    assert isinstance(damaged, BrokenRow)
+
+
+def test_an_answer_cut_inside_an_emoji_is_still_checked():
+    (row,) = read("r.jsonl", json.dumps({"response": "A \ud83d", "contexts": ["B \ud83d", {"text": "C \ud83d"}]}))
+    assert (row.response, row.contexts) == ("A \ufffd", ("B \ufffd", Page(text="C \ufffd")))
+
+
 def test_a_table_as_a_spreadsheet_saves_it():
     rows = read("r.csv", "sep=;\r\nExport, March;;\r\n;;\r\n ID ;Answer;\r\n007;One, two.;\r\n;;\r\n;Three.;\r\n")
     assert essence(rows) == [("007", "", "One, two.", None), (2, "", "Three.", None)]
@@ -140,7 +152,6 @@ def test_ids_keep_their_type():
         ('{"id": true, "response": "A."}', "id must be a string or a number"),
         ('{"response": "A.", "contexts": [{"url": "u"}]}', "contexts, item 1, `text`: field required"),
         ('{"response": "A.", "contexts": ["a", 3]}', "contexts, item 2"),
-        ('{"response": "\\ud83d"}', "half a character"),
     ],
     ids=lambda value: value[:20],
 )
