@@ -1,10 +1,9 @@
 """A source's blocks to paragraphs, each with its heading and links."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby, repeat, zip_longest
 
 from longcheck.documents.links import outside_link
-from longcheck.documents.tables import row_paragraph
 from longcheck.records import Block, Link, Paragraph
 
 
@@ -22,9 +21,29 @@ def block_paragraphs(
     blocks: Sequence[Block], url: str, titles: Mapping[str, str] | None = None
 ) -> tuple[Paragraph, ...]:
     """With `titles`, footnote markers leave the text, and their links take those titles."""
-    return tuple(_paragraphs(blocks, url, titles)) or tuple(
-        _paragraph(block, "", url, titles) for block in blocks if block.runs
+    return tuple(without_used_headings(list(_paragraphs(blocks, url, titles))))
+
+
+def without_used_headings(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+    """A heading stays a paragraph only if there is none under it to carry its words."""
+    return [
+        paragraph
+        for paragraph, following in zip_longest(paragraphs, paragraphs[1:])
+        if not (following and paragraph.text == paragraph.heading == following.heading)
+    ]
+
+
+def row_paragraph(headers: Sequence[str], row: Sequence[Paragraph], heading: str) -> Iterator[Paragraph]:
+    """The text is the row's own values, as a Markdown table writes them; `cells` pairs them with their headers."""
+    cells = tuple(
+        (header, cell.text) for header, cell in zip(chain(headers, repeat("")), row, strict=False) if cell.text
     )
+    links = tuple(link.model_copy(update={"span": None}) for cell in row for link in cell.links)
+    text = " | ".join(value for _, value in cells)
+    if len(cells) == 2 and not any(headers):
+        cells = ((cells[0][1], cells[1][1]),)  # a label and its value, as in an infobox
+    if cells:
+        yield Paragraph(text=text, heading=heading, links=links, cells=cells)
 
 
 def _paragraphs(blocks: Sequence[Block], url: str, titles: Mapping[str, str] | None) -> Iterator[Paragraph]:
@@ -34,6 +53,7 @@ def _paragraphs(blocks: Sequence[Block], url: str, titles: Mapping[str, str] | N
         block, parts = row[0], [_paragraph(block, heading, url, titles) for block in row]
         if block.kind == "heading":
             heading = parts[0].text[:200]
+            yield parts[0].model_copy(update={"heading": heading})
         elif block.cell == (0, 0):
             headers = [part.text for part in parts]
         elif block.cell:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from longcheck.documents.links import bare_urls, outside_link
-from longcheck.documents.tables import row_paragraph
+from longcheck.documents.paragraphs import row_paragraph, without_used_headings
 from longcheck.documents.wrapping import hard_wraps, joint
 from longcheck.records import Link, Paragraph
 
@@ -22,12 +22,12 @@ def plain_paragraphs(text: str, url: str) -> list[Paragraph]:
         for kind, lines in _sections(list(group)) if filled else ():
             if kind == "heading":
                 heading = lines[0]
+                paragraphs.append(_paragraph(heading, heading, url))
             elif kind == "table":
                 paragraphs += _rows(lines, heading, url)
             else:
                 paragraphs += (_paragraph(joined, heading, url) for joined in _unwrapped(lines))
-    # A page that is nothing but a heading still says something.
-    return paragraphs or ([_paragraph(heading, "", url)] if heading else [])
+    return without_used_headings(paragraphs)
 
 
 def _sections(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
@@ -63,7 +63,7 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
 
 def _rows(lines: list[str], heading: str, url: str) -> Iterator[Paragraph]:
     headers, _, *rows = (
-        [_paragraph(cell.strip().replace("\\|", "|"), "", url) for cell in _PIPE.split(line.strip().strip("|"))]
+        [_paragraph(cell.strip().replace("\\|", "|"), "", url) for cell in _PIPE.split(line.strip().removeprefix("|").removesuffix("|"))]
         for line in lines
     )
     for row in rows:
