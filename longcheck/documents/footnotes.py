@@ -31,7 +31,7 @@ class Footnotes:
             # A raised number is an exponent after a letter or digit, and a footnote after punctuation.
             unlinked = element.find(".//a") is None and preceding in tuple('.,;:”"')
             return [Piece(label, ("citation",))] if unlinked and _NUMBERS.fullmatch(label) else None
-        target = element.get("href", "")
+        target = target_of(element)
         if target.startswith("#") and label in _BACK_LINKS:
             return []
         raised = element.getparent().tag == "sup" or element.find("sup") is not None
@@ -64,7 +64,7 @@ class Footnotes:
 
     def _outside(self, note: HtmlElement) -> str | None:
         text = "".join(islice(note.itertext(), 100))
-        targets = ["https:" + target if target.startswith("//") else target for target in _targets(note)]
+        targets = _targets(note)
         targets += (text[start:end] for start, end in bare_urls(text, 0, len(text)))
         return next((url for url in targets if is_web_url(url) and not self._is_inside(url)), None)
 
@@ -73,5 +73,10 @@ class Footnotes:
         return host == self._host or host.endswith(".wikipedia.org")  # its notes link words such as "ISBN" to articles
 
 
+def target_of(link: HtmlElement) -> str:
+    target: str = link.get("href", "").strip()
+    return f"https:{target}" if target.startswith("//") else target
+
+
 def _targets(note: HtmlElement) -> list[str]:
-    return [link.get("href", "") for link in islice(note.iter("a"), _LINKS_SEARCHED)]
+    return [target_of(link) for link in islice(note.iter("a"), _LINKS_SEARCHED)]

@@ -23,7 +23,7 @@ SUFFIXES: dict[str, Format] = {
     ".docx": "docx",
 }
 _MEDIA_TYPES: dict[str, Format] = {"text/html": "html", "application/xhtml+xml": "html", "text/markdown": "markdown"}
-_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.I)
+_HTML = re.compile(rb"\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.I)
 _UNREAD = {
     b"\xd0\xcf\x11\xe0": "it is an old or password-protected Office file; save it as a plain .docx",
     b"{\\rtf": "it is RTF; save it as .docx or plain text",
@@ -57,7 +57,7 @@ def format_of(data: bytes, name: str, media_type: str) -> Format:
         return "pdf"
     if data.startswith(b"PK\x03\x04"):
         return "docx"
-    if _HTML.match(data[:2048]):
+    if _HTML.match(data[:2048].translate(None, b"\0\xef\xbb\xbf\xfe\xff")):  # less a BOM, and UTF-16's zeros
         return "html"
     path = re.split(r"[?#]", name)[0] if is_web_url(name) else name
     named = SUFFIXES.get(PurePosixPath(path).suffix.lower(), "text")

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
-from longcheck.documents.footnotes import Footnotes
+from longcheck.documents.footnotes import Footnotes, target_of
 from longcheck.documents.html_tables import holds_data, table_drafts
 from longcheck.documents.layout import Draft, Piece, lay_out, text_of, tidied, unwrapped
+from longcheck.documents.links import outside_link
 from longcheck.documents.wrapping import looks_like_code
 from longcheck.errors import InputError
 from longcheck.records import Document, Style
@@ -32,6 +33,10 @@ def parse_html(markup: str) -> HtmlElement:
     tree = etree.fromstring(re.sub(r"(?i)</(?:body|html)\s*>", "", markup).encode() + b"<p></p>", parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
         raise InputError("its HTML is nested too deep to be read whole")
+    base = tree.find("head/base[@href]")
+    for link in tree.iterfind(".//a[@href]") if base is not None else ():
+        if not link.get("href").startswith("#"):
+            link.set("href", outside_link(target_of(base), link.get("href")) or link.get("href"))
     return tree
 
 
@@ -107,7 +112,7 @@ class _Walker:
         if tag in _STYLES and _STYLES[tag] not in style.styles:
             return replace(outer, style=replace(style, styles=(*style.styles, _STYLES[tag])))
         if tag == "a" and not element.get("href", "#").startswith("#"):
-            return replace(outer, style=replace(style, url=element.get("href").strip()))
+            return replace(outer, style=replace(style, url=target_of(element)))
         if tag in ("h1", "h2", "h3", "h4", "h5", "h6"):
             return replace(outer, role=Draft("heading", level=int(tag[1])))
         if tag in ("ol", "ul"):

@@ -82,7 +82,12 @@ def inline_runs(text: str, masked: str, lines: Sequence[Span], env: dict[str, An
     reader = _Reader(text, lines)
     for token in _PARSER.inline.parse(source, _PARSER, env, []):
         reader.read(token, source)
-    return reader.runs
+    runs = reader.runs
+    if runs and runs[-1].text.endswith(" "):
+        last = runs.pop()
+        if last.text != " ":
+            runs.append(last.model_copy(update={"span": (last.span[0], last.span[1] - 1), "text": last.text[:-1]}))
+    return runs
 
 
 class _Reader:
@@ -139,7 +144,7 @@ class _Reader:
         closing = token.info == "/"
         if token.tag in _STYLES:
             self._restyle(_STYLES[token.tag], -1 if closing else 1)
-        elif token.tag in _SPACING_TAGS and self.runs and not self.runs[-1].text.endswith(" "):
+        elif token.tag in _SPACING_TAGS:
             self._add(start, end, " ")
         elif token.tag == "a" and closing:
             self._close_link()
@@ -154,6 +159,8 @@ class _Reader:
                 self._restyle("citation", 1)
 
     def _text(self, start: int, end: int) -> None:
+        if len(self.runs) == 1 and "citation" in self.runs[0].styles and self._content.startswith(": ", start, end):
+            start += 1  # the colon of a footnote's definition
         for url_start, url_end in [] if self._url else bare_urls(self._content, start, end):
             self._visible(start, url_start)
             self._url = self._content[url_start:url_end]
@@ -178,6 +185,8 @@ class _Reader:
         self._add(at, at + 1, joint(self._content[max(at - 2, 0) : at], self._content[at + 1 : at + 5]), *styles)
 
     def _add(self, start: int, end: int, text: str, *styles: Style) -> None:
+        if text.startswith(" ") and (not self.runs or self.runs[-1].text.endswith(" ")):
+            start, text = start + 1, text[1:]  # markup that was left out stood between two spaces
         if text:
             held = tuple(style for style, depth in self._styles.items() if depth and style not in styles)
             span = (self._offset(start), self._offset(end))

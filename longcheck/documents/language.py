@@ -23,7 +23,7 @@ _ENGLISH_PHRASE = re.compile(r"\b(?:is|was) an? ")
 _FOREIGN = re.compile(
     r".*[ß-öø-ɏ\u1e00-\u1eff].*|[dl]['’]\w+|es|est|et|en|une?|un[ao]|les?|l[ao]s?|de[lmnrs]?|d[aiou]|au|sont|fue|el|il|em"
     r"|ist|sind|und|die|das|eine?n?|im|wurden?|hat|nicht|zu[mr]?|auf|aus|mit|von"
-    r"|het|een|van|op|voor|niet|zijn|werd|och|og|er|af|je|jest|ja|oli|dan|yang|adalah|untuk|dalam"
+    r"|het|hij|een|van|op|voor|niet|zijn|werd|och|og|er|af|je|jest|ja|oli|dan|yang|adalah|untuk|dalam"
 )
 _NAME_PARTICLE = re.compile(r"(?<=\w) (?:(?:d[aeiou]s?|del|della|v[ao]n(?: de[nr]?)?|y|bin|ibn) )(?=[A-ZÀ-Þ])")
 

@@ -14,7 +14,6 @@ from longcheck.records import Document
 
 _ITEM = re.compile(r"(?:[•◦▪‣●○■\uf0a7\uf0b7]\s*|[-–*]\s+|(\d{1,2})[.)]\s+)(?=\S)")
 _FINISHED = re.compile(r"[.!?:。！？][\"'”’)]*(?:\[\d+\])*$")
-_PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*#[-– ]*(?:(?:of|/) ?#)?", re.IGNORECASE)
 _BROKEN_WORD = re.compile(rf"\b(\w+){WRAP_HYPHEN}(\w*)")
 
 
@@ -36,23 +35,27 @@ def pdf_document(data: bytes) -> Document:
 
 def _without_margins(pages: list[list[Line]]) -> list[list[Line]]:
     """Drop page numbers and running heads, which would fall inside the sentences that cross a page."""
+    edges = [{line: _shapes(line, number) for line in _edge_lines(page)} for number, page in enumerate(pages)]
+    counts = Counter(shape for page in edges for shapes in page.values() for shape in shapes)
+    return [
+        [line for line in page if not any(counts[shape] > 1 for shape in shapes.get(line, ()))]
+        for page, shapes in zip(pages, edges, strict=True)
+    ]
 
-    def shape(line: Line) -> tuple[str, int]:
-        return re.sub(r"\d+", "#", line.text), round(line.baseline)
 
-    def edges(page: list[Line]) -> set[Line]:
-        ordered = sorted(page, key=lambda line: line.baseline)
-        outermost = zip(ordered[:1] + ordered[-1:], ordered[1:2] + ordered[-2:-1], strict=False)
-        return {line for line, inner in outermost if abs(line.baseline - inner.baseline) > 2 * line.size}
+def _edge_lines(page: list[Line]) -> list[Line]:
+    """The top and bottom lines, if they stand apart and end no sentence."""
+    ordered = sorted(page, key=lambda line: line.baseline)
+    outermost = zip(ordered[:1] + ordered[-1:], ordered[1:2] + ordered[-2:-1], strict=False)
+    apart = (line for line, inner in outermost if abs(line.baseline - inner.baseline) > 2 * line.size)
+    return [line for line in apart if len(line.text) < 200 and not _FINISHED.search(line.text)]
 
-    counts = Counter(shape(line) for page in pages for line in edges(page))
 
-    def is_margin(line: Line) -> bool:
-        repeated = counts[shape(line)] >= max(2, len(pages) / 3) and not _FINISHED.search(line.text)
-        return repeated or bool(len(pages) > 1 and _PAGE_NUMBER.fullmatch(shape(line)[0]))
-
-    margins = [set(filter(is_margin, edges(page))) for page in pages]
-    return [[line for line in page if line not in margin] for page, margin in zip(pages, margins, strict=True)]
+def _shapes(line: Line, page: int) -> set[tuple[int, int | str]]:
+    """What a running head has in common with its fellows: its height, and its words or its count of the pages."""
+    numbers = [int(word) - page for word in re.split(r"[\s/]", line.text) if word.isdecimal()]
+    shapes: list[int | str] = [line.text, *numbers]
+    return {(round(line.baseline), shape) for shape in shapes}
 
 
 def _paragraphs(pages: list[list[Line]]) -> Iterator[list[Line]]:
@@ -78,33 +81,33 @@ def _is_wrapped(line: Line, following: Line) -> bool:
 
 def _continues(group: list[Line], line: Line, near: list[Line], leading: float) -> bool:
     last = group[-1]
-    if _is_row(line) and len(line.columns) == len(last.columns):
-        return _is_row(group[0])
+    if _are_rows(last, line) and (len(group) == 1 or _is_table(group)):
+        return True
     if _is_table(group) or abs(line.size - last.size) > 0.1 * last.size or _ITEM.match(line.text):
         return False
-    step = last.baseline - line.baseline
-    if step > 1.2 * leading * last.size:
-        return False
-    if last.text.endswith(WRAP_HYPHEN):
-        return True
-    margin = max(
-        other.right for other in (last, *near) if (other.left < last.right and other.right > last.left) or other is last
-    )
-    full = last.right + line.first_word + last.size > margin and last.right - last.left > 12 * last.size
+    beside = (other.right for other in near if other.left < last.right and other.right > last.left)
+    margin, width = max([last.right, *beside]), last.right - last.left
+    full = last.right + line.first_word + last.size > margin and width > 12 * last.size
+    step = (last.baseline - line.baseline) / (leading * last.size or 1)  # below 0 at a new column or page
     if _FINISHED.search(last.text):
         indented = line.left > last.left + 0.5 * last.size and not _ITEM.match(last.text)
-        return full and step > 0 and not indented
-    return full or (line.text[:1].islower() and last.right - last.left > 0.7 * (margin - last.left))
+        return full and 0 < step < 1.2 and not indented
+    # A raised character or a second font widens a line's spacing, so an unfinished sentence is given more room.
+    runs_on = line.text[:1].islower() and width > 0.7 * (margin - last.left)
+    return last.text.endswith(WRAP_HYPHEN) or (step < 1.6 and (full or runs_on))
 
 
-def _is_row(line: Line) -> bool:
-    return len(line.columns) > 1 and not _ITEM.match(line.text)
+def _are_rows(line: Line, following: Line) -> bool:
+    """Whether the same gutters run through both lines."""
+    return (
+        len(line.gaps) == len(following.gaps) > 0
+        and not _ITEM.match(following.text)
+        and all(max(a[0], b[0]) < min(a[1], b[1]) for a, b in zip(line.gaps, following.gaps, strict=True))
+    )
 
 
 def _is_table(group: Sequence[Line]) -> bool:
-    return len(group) > 1 and all(
-        _is_row(line) and len(line.columns) == len(group[0].columns) for line in (group[1], group[-1], group[0])
-    )
+    return len(group) > 1 and _are_rows(group[0], group[1])
 
 
 class _Hyphens:

@@ -24,6 +24,7 @@ _LOCK = threading.Lock()  # PDFium must never be called from two threads at once
 class Line:
     columns: tuple[str, ...]
     """Its text, parted at gaps too wide to be spaces."""
+    gaps: tuple[tuple[float, float], ...]
     left: float
     right: float
     baseline: float
@@ -116,9 +117,10 @@ def _rows(page: pypdfium2.PdfTextPage) -> Iterator[list[_Glyph]]:
 
 def _line(glyphs: list[_Glyph]) -> Line:
     usual = sorted(glyphs, key=lambda glyph: glyph.size)[len(glyphs) // 2]
-    columns = [[glyphs[0].text]]
+    columns, gaps = [[glyphs[0].text]], []
     for before, glyph in pairwise(glyphs):
-        if glyph.left - before.right > 1.2 * usual.size:
+        if glyph.left - before.right > 0.8 * usual.size:
+            gaps.append((before.right, glyph.left))
             columns.append([])
         elif glyph.size < 0.9 * before.size and glyph.baseline > before.baseline + 0.2 * before.size:
             columns[-1].append("^" if glyph.text in "0123456789-−" and before.text[-1].isalnum() else "")
@@ -126,7 +128,7 @@ def _line(glyphs: list[_Glyph]) -> Line:
     first_word = [glyphs[0], *takewhile(lambda glyph: " " not in glyph.text and glyph.text < "\u2e80", glyphs[1:])]
     texts = tuple(_readable("".join(column)) for column in columns)
     left = glyphs[0].left
-    return Line(texts, left, glyphs[-1].right, usual.baseline, usual.size, first_word[-1].right - left)
+    return Line(texts, tuple(gaps), left, glyphs[-1].right, usual.baseline, usual.size, first_word[-1].right - left)
 
 
 def _readable(text: str) -> str:

@@ -63,7 +63,10 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
 
 def _rows(lines: list[str], heading: str, url: str) -> Iterator[Paragraph]:
     headers, _, *rows = (
-        [_paragraph(cell.strip().replace("\\|", "|"), "", url) for cell in _PIPE.split(line.strip().removeprefix("|").removesuffix("|"))]
+        [
+            _paragraph(cell.strip().replace("\\|", "|"), "", url)
+            for cell in _PIPE.split(line.strip().removeprefix("|").removesuffix("|"))
+        ]
         for line in lines
     )
     for row in rows:
