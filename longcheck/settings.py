@@ -45,6 +45,7 @@ _NOT_REPORTED = {
     "time_limit",
     "max_tokens_total",
     "concurrency",
+    "model_timeout",
     "search_url",
     "base_url",
 }
@@ -86,6 +87,7 @@ class Settings(BaseSettings):
     prompts: Path | None = None
     context_tokens: int = Field(default=4096, ge=512)
     concurrency: int = Field(default=4, ge=1)
+    model_timeout: float = Field(default=120, gt=0)
     max_tokens_total: int | None = Field(default=None, gt=0)
 
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("longcheck"))

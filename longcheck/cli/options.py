@@ -44,6 +44,7 @@ model_options = _together(
     click.option("--prompts", metavar="DIR", help="A folder of prompts that replace the shipped ones."),
     click.option("--context-tokens", type=int, help="The LLM's context length.  [default: 4096]"),
     click.option("--concurrency", type=int, help="Requests to the LLM server at a time.  [default: 4]"),
+    click.option("--model-timeout", type=float, metavar="SECONDS", help="How long to wait for one reply."),
     click.option("--max-tokens-total", type=int, help="Stop with what there is after this many LLM tokens."),
     cache_dir_option,
     _switch("--no-cache", "cache", "Neither read nor write stored answers."),

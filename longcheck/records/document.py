@@ -39,6 +39,8 @@ class Document(Record):
     """What all spans refer to."""
     blocks: tuple[Block, ...]
     title: str = ""
+    warnings: tuple[str, ...] = ()
+    """What of the file could not be read."""
 
 
 class Citation(Record):

@@ -1,0 +1,47 @@
+"""The words by which texts are matched, with spelling, accents and inflection folded away."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+
+from longcheck.records import Span
+
+STOP_WORDS = frozenset(
+    "a an the and or but of in on at to for by with from as into about than then that this these those which who whom "
+    "whose what when where is are was were be been being am has have had having do does did it its he him his she her "
+    "they them their we our you your i s t also there such can could will would may might".split()
+)
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
+_WORD = re.compile(
+    rf"(?P<unspaced>[{_UNSPACED}]+)|\d+(?:,\d{{3}}(?!\d))*(?:\.\d+)?|(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f])+"
+)
+_LONGEST_WORD = 40
+_STEMMER = (
+    TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.ascii_fold()).filter(Filter.stemmer("english")).build()
+)  # fmt: skip
+
+
+def terms(text: str) -> list[str]:
+    return [term for term, _ in located_terms(text)]
+
+
+def located_terms(text: str) -> list[tuple[str, Span]]:
+    """Each term with the place of its word. Chinese has no spaces, so it is matched by pairs of characters."""
+    found = []
+    for match in _WORD.finditer(text):
+        start, end = match.span()
+        if match.lastgroup:
+            spans = [(at, min(at + 2, end)) for at in range(start, max(start + 1, end - 1))]
+            found += [(text[left:right], (left, right)) for left, right in spans]
+        elif end - start <= _LONGEST_WORD and (term := _fold(match[0])):
+            found.append((term, (start, end)))
+    return found
+
+
+@lru_cache(maxsize=200_000)
+def _fold(word: str) -> str:
+    plain = unicodedata.normalize("NFKC", word).casefold().replace(",", "")
+    return "" if plain in STOP_WORDS else "".join(_STEMMER.analyze(plain))
