@@ -38,14 +38,14 @@ class Cache:
         self.offline = offline
         self.problem: str | None = None
         self._max_bytes = max_bytes
-        self._path = self.folder / FILE_NAME
+        self.path = self.folder / FILE_NAME
         self._lock = threading.Lock()
 
     def get(self, kind: Kind, key: str) -> str | None:
         """The stored value. An expired one is a miss, except offline, where nothing fresher can be had."""
         oldest = 0 if self.offline else time.time() - DAYS_KEPT[kind] * _SECONDS_A_DAY
         with self._forgiving():
-            if self.enabled and self._path.exists():
+            if self.enabled and self.path.exists():
                 with self._database() as database:
                     query = "select value from answers where kind = ? and key = ? and stored > ?"
                     for (value,) in database.execute(query, (kind, _digest(key), oldest)).fetchall():
@@ -67,7 +67,7 @@ class Cache:
         """How many entries of each kind there are, and their bytes."""
         found = dict.fromkeys(DAYS_KEPT, (0, 0))
         with self._forgiving():
-            if self._path.exists():
+            if self.path.exists():
                 with self._database() as database:
                     rows = database.execute("select kind, count(*), sum(length(value)) from answers group by kind")
                     found |= {kind: (count, size) for kind, count, size in rows}
@@ -75,7 +75,7 @@ class Cache:
 
     def clear(self, kind: Kind) -> None:
         with self._forgiving():
-            if self._path.exists():
+            if self.path.exists():
                 with self._database() as database:
                     database.execute("delete from answers where kind = ?", (kind,))
 
@@ -84,9 +84,9 @@ class Cache:
         """One transaction. No connection outlives it, so forking, or deleting the folder, is safe at any time."""
         with self._lock:
             self.folder.mkdir(parents=True, exist_ok=True)
-            if not self._path.exists():
-                self._path.touch(mode=0o600)  # pages and replies may quote private text
-            database = sqlite3.connect(self._path, timeout=30, isolation_level="IMMEDIATE")
+            if not self.path.exists():
+                self.path.touch(mode=0o600)  # pages and replies may quote private text
+            database = sqlite3.connect(self.path, timeout=30, isolation_level="IMMEDIATE")
             try:
                 if not database.execute("select 1 from sqlite_master").fetchall():
                     database.executescript(_LAYOUT)
@@ -102,7 +102,7 @@ class Cache:
         except (sqlite3.Error, OSError, zlib.error) as error:
             if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 with suppress(OSError):
-                    self._path.unlink()
+                    self.path.unlink()
                 self.problem = f"the cache in {self.folder} was damaged, and has been emptied"
             else:
                 self.problem = f"cannot use the cache in {self.folder}: {getattr(error, 'strerror', None) or error}"

@@ -23,7 +23,10 @@ class Desk(Protocol):
         """Whether there is any place to look. A row's empty `contexts` is a place, with nothing in it."""
 
     def recall(self, query: str, limit: int) -> list[Passage]:
-        """The best passages among web pages already read for this document. Costs no search."""
+        """With the web on, the best passages that need no search: own pages, and those read for this document."""
+
+    def prefetch(self, queries: Sequence[str] = (), urls: Sequence[str] = ()) -> None:
+        """Start what `search` and `open` will soon be asked for, to overlap with inference. It changes no result."""
 
     def search(self, queries: Sequence[str], limit: int) -> list[list[Passage] | CheckError]:
         """Run one search per query, concurrently, and give each one's best passages or why it failed."""
