@@ -96,14 +96,16 @@
 
   function showReport({ report, html }) {
     show("report");
-    const root = new DOMParser().parseFromString(html, "text/html").getElementById("report");
+    // This page already has the report's styles and script, so it takes only the content.
+    const content = html.slice(html.indexOf("<main"), html.lastIndexOf("</main>"));
+    const root = new DOMParser().parseFromString(content, "text/html").getElementById("report");
     root.dataset.embedded = "true";
     document.body.append(root);
     const undo = enliven(root);
     const saved = [["save-html", html, "text/html"], ["save-json", JSON.stringify(report, null, 2), "application/json"]];
-    for (const [id, content, type] of saved) {
+    for (const [id, data, type] of saved) {
       URL.revokeObjectURL(byId(id).href);
-      byId(id).href = URL.createObjectURL(new Blob([content], { type }));
+      byId(id).href = URL.createObjectURL(new Blob([data], { type }));
     }
     Object.assign(root.querySelector("h1"), { tabIndex: -1 }).focus();
     putAway = () => {

@@ -1,12 +1,12 @@
 """Reading a stored report, and the JSON Schema that describes one."""
 
-import json
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from longcheck.documents.decoding import decode
 from longcheck.documents.formats import reading
@@ -16,6 +16,7 @@ from longcheck.records import Counts, Report, Span
 from longcheck.report.score import score_of
 
 _KNOWN_SCHEMA = 1
+_JSON_SCHEMA_DRAFT = "https://json-schema.org/draft/2020-12/schema"
 _SCORE_ROUNDING = 0.005
 
 
@@ -46,22 +47,17 @@ def parse_report(data: str | bytes | Mapping[str, Any]) -> Report:
 
 
 def report_schema() -> dict[str, Any]:
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **Report.model_json_schema()}
+    schema = Report.model_json_schema()
+    # The record fills in its version, but a stored report must name it.
+    return {"$schema": _JSON_SCHEMA_DRAFT, **schema, "required": ["schema", *schema["required"]]}
 
 
 def _load(text: str) -> Any:
     try:
-        return json.loads(text.removeprefix("\ufeff"), parse_constant=_refuse_constant)
-    except json.JSONDecodeError as error:
-        if error.msg == "Extra data":
-            raise InputError(f"more follows the report, on line {error.lineno}; give one line of a batch") from error
-        raise InputError(f"not a longcheck report: not JSON (line {error.lineno}: {error.msg})") from error
-    except (RecursionError, ValueError) as error:
-        raise InputError(f"not a longcheck report: {error}") from error
-
-
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a JSON number")
+        return from_json(text.removeprefix("\ufeff").encode(errors="surrogatepass"), allow_inf_nan=False)
+    except ValueError as error:
+        hint = "; of a batch, give one line" if "trailing characters" in str(error) else ""
+        raise InputError(f"not a longcheck report: not JSON ({error}){hint}") from error
 
 
 def _contradictions(report: Report) -> Iterator[str]:

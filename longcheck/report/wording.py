@@ -16,7 +16,7 @@ VERDICT_NAMES: dict[Verdict, str] = {
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
-OWN_KNOWLEDGE = "From the model's own knowledge: no source backs this verdict."
+OWN_KNOWLEDGE = "From the model’s own knowledge: no source backs this verdict."
 UNCALIBRATED = "This report is uncalibrated: its confidence figures rank the claims, but are not probabilities."
 STOPS = {
     "confident": "Stopped: confident enough.",
@@ -60,7 +60,7 @@ def meaning(report: Report) -> str:
     verb = "is" if 1 in (counts.supported, counts.total) else "are"
     line = f"{counts.supported:,} of {counted(counts.total, 'claim')} {verb} supported"
     if recalled := sum(claim.verdict == "supported" and claim.basis == "knowledge" for claim in report.claims):
-        line += f", {recalled:,} only by the model's own knowledge"
+        line += f", {recalled:,} only by the model’s own knowledge"
     if counts.refuted:
         line += f"; {counts.refuted:,} {'is' if counts.refuted == 1 else 'are'} contradicted"
     return line + "."

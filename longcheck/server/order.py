@@ -1,6 +1,7 @@
 """What a client may ask for. Everything comes as content: a request has no way to name a path or a setting."""
 
 import base64
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
 from typing import Annotated, Self
@@ -28,10 +29,10 @@ class Limits:
 
 
 def _from_base64(value: object) -> bytes:
-    try:
-        return base64.b64decode("".join(str(value).split()), validate=True)
-    except ValueError as error:
-        raise ValueError("not base64") from error
+    if isinstance(value, str):
+        with suppress(ValueError):
+            return base64.b64decode("".join(value.split()), validate=True)
+    raise ValueError("not base64")
 
 
 class Upload(BaseModel):

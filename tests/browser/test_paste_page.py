@@ -1,0 +1,116 @@
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+from support.reports import HOSTILE, hostile_report
+from support.serving import ScriptedChecker, serving
+
+from longcheck.errors import InputError
+from longcheck.report.stored import parse_report
+from longcheck.server.access import Access
+
+
+@pytest.fixture
+def scripted():
+    return ScriptedChecker()
+
+
+@pytest.fixture
+def desk(visit, scripted):
+    with ExitStack() as stack:
+        yield lambda access=None, **options: visit(stack.enter_context(serving(scripted, access)), **options)
+        scripted.gate.set()
+
+
+def submit(page, text="The Varn Bridge opened in 1931."):
+    page.get_by_label("Text to check").fill(text)
+    page.get_by_role("button", name="Check the facts").click()
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_from_pasting_through_progress_to_the_proof(desk, scripted, serious_violations, scheme, width):
+    page = desk(color_scheme=scheme, width=width)
+    page.get_by_text("Your own sources").click()
+    page.get_by_label("Source text").fill("It opened in 1932.")
+    assert serious_violations(page) == []
+    scripted.gate.clear()
+    submit(page)
+    expect(page.get_by_role("status")).to_have_text("2 of 8 claims checked")
+    expect(page.locator("#arrivals li")).to_contain_text(["Supported", "ContradictedThe Varn Bridge opened in 1931."])
+    assert serious_violations(page) == []
+    assert [source.text for source in scripted.calls[0]["contexts"]] == ["It opened in 1932."]
+
+    scripted.gate.set()
+    expect(page.locator(".score")).to_contain_text("62%")
+    assert serious_violations(page) == []
+    page.get_by_role("button", name="Contradicted").click()
+    expect(page.locator(".pin:visible")).to_have_count(2)
+    page.get_by_label("Claim 7: Contradicted").click()
+    expect(page.locator(".proof:visible")).to_contain_text("Holm is 320 m long.")
+
+
+def test_files_go_up_and_reports_come_down(desk, scripted, tmp_path):
+    (tmp_path / "draft.md").write_text("# Café\n\nIt opened.", encoding="utf-16")
+    (tmp_path / "notes.txt").write_text("It opened in 1932.")
+    page = desk()
+    page.get_by_label("Choose a file").set_input_files(tmp_path / "draft.md")
+    page.get_by_label("Add source files").set_input_files(tmp_path / "notes.txt")
+    page.get_by_role("button", name="Check the facts").click()
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save JSON").click()
+    assert parse_report(saved.value.path().read_bytes()) == scripted.report
+    assert (scripted.calls[0]["text"].title, scripted.calls[0]["contexts"][0].title) == ("Café", "notes.txt")
+
+
+def test_the_text_can_be_mended_and_checked_again(desk, scripted):
+    page = desk()
+    submit(page, "First try.")
+    page.get_by_role("button", name="Edit the text").click()
+    expect(page.get_by_label("Text to check")).to_have_value("First try.")
+    submit(page, "Second try.")
+    expect(page.locator(".proof:visible")).to_have_id("claim-1")
+    page.keyboard.press("j")
+    expect(page.locator(".proof:visible")).to_have_id("claim-3")
+    assert [call["text"] for call in scripted.calls] == ["First try.", "Second try."]
+
+
+def test_a_refusal_is_shown_and_the_text_is_kept(desk, scripted):
+    page = desk()
+    submit(page, " ")
+    expect(page.get_by_role("alert")).to_have_text("Paste a text or choose a file first.")
+    submit(page, "a" * 10_001)
+    expect(page.get_by_role("alert")).to_contain_text("10,001 characters")
+    scripted.fault = InputError(HOSTILE)
+    submit(page, "Kept.")
+    expect(page.get_by_role("alert")).to_have_text(HOSTILE)
+    expect(page.get_by_label("Text to check")).to_have_value("Kept.")
+
+
+def test_stop_goes_back_to_the_text(desk, scripted):
+    page = desk()
+    scripted.gate.clear()
+    submit(page)
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("button", name="Check the facts")).to_be_enabled()
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_page_asks_for_the_token(desk):
+    page = desk(Access(token="a-long-enough-secret"))
+    page.get_by_label("Access token").fill("wrong")
+    submit(page)
+    expect(page.get_by_role("alert")).to_contain_text("token is missing or wrong")
+    page.get_by_label("Access token").fill("a-long-enough-secret")
+    submit(page)
+    expect(page.locator(".score")).to_be_visible()
+
+
+def test_hostile_text_stays_text_even_without_the_policy(desk, scripted):
+    scripted.report = hostile_report()
+    scripted.gate.clear()
+    page = desk(bypass_csp=True)
+    submit(page, HOSTILE)
+    expect(page.locator("#arrivals .said")).to_have_text([HOSTILE + "2", HOSTILE])
+    scripted.gate.set()
+    expect(page.locator("#report h1")).to_have_text(HOSTILE)
+    assert page.evaluate("window.hacked") is None

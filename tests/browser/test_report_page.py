@@ -1,0 +1,161 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+from support.reports import HOSTILE, bridge_report, hostile_report, long_report, report_of
+
+from longcheck.report.html import render_html
+from longcheck.report.markdown import fix_list
+
+PHONE = 360
+
+
+@pytest.fixture
+def show(visit, tmp_path):
+    def open_report(report=None, fragment="", **options):
+        path = tmp_path / "report.html"
+        path.write_text(render_html(report or bridge_report(complete=False)), encoding="utf-8")
+        page = visit(path.as_uri(), **options)
+        if fragment:
+            page.goto(path.as_uri() + fragment)
+            page.reload()
+        return page
+
+    return open_report
+
+
+def shown_proof(page):
+    return page.locator(".proof:visible")
+
+
+def test_one_click_leads_from_a_claim_to_its_proof(show):
+    page = show()
+    page.locator(".document").get_by_text("of the river Oster").click()
+    expect(shown_proof(page)).to_contain_text("Records show: The Varn Bridge spans 412 metres")
+    page.get_by_role("link", name="The Varn Bridge opened in").click()
+    expect(shown_proof(page).locator(".verbatim mark:visible")).to_have_text(["opened", "1932"])
+    expect(shown_proof(page).get_by_role("link").first).to_be_in_viewport()
+    expect(page.locator(".pin.current")).to_be_in_viewport()
+    expect(shown_proof(page).locator(".graph")).to_be_hidden()
+    shown_proof(page).get_by_text("How it was decided").click()
+    expect(shown_proof(page).locator(".graph")).to_be_visible()
+
+
+def test_shared_words_lead_to_each_of_their_claims(show):
+    page = show()
+    for number in (2, 1):
+        page.locator('mark[data-claims="1 2"]').click()
+        expect(shown_proof(page)).to_have_id(f"claim-{number}")
+
+
+@pytest.mark.parametrize("width", [1280, PHONE])
+def test_sources_that_disagree_stand_side_by_side(show, width):
+    page = show(fragment="#claim-4", width=width)
+    one, other = (each.bounding_box() for each in shown_proof(page).locator(".passage").all())
+    assert one["y"] == other["y"]
+    assert one["x"] + one["width"] <= other["x"]
+
+
+def test_a_filter_leaves_only_its_claims_marked(show):
+    page = show()
+    page.get_by_role("button", name="Supported").click()
+    expect(page.locator(".pin:visible")).to_have_text([re.compile(number) for number in "2356"])
+    expect(page.locator(".document mark[class]:not(.supported)")).to_have_count(0)
+    expect(shown_proof(page)).to_have_id("claim-2")
+    page.get_by_role("button", name="Next").click()
+    expect(shown_proof(page)).to_have_id("claim-3")
+    page.get_by_role("button", name="All", exact=True).click()
+    expect(page.locator(".pin:visible")).to_have_count(8)
+
+
+def test_the_keyboard_moves_between_problems_and_into_their_proof(show):
+    page = show()
+    for key, number in [("j", 3), ("j", 4), ("j", 7), ("j", 8), ("j", 1), ("k", 8), ("k", 7)]:
+        page.keyboard.press(key)
+        expect(shown_proof(page)).to_have_id(f"claim-{number}")
+        expect(page.locator(".pin.current")).to_be_in_viewport()
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    expect(shown_proof(page).get_by_role("link")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.get_by_label("Claim 7: Contradicted")).to_be_focused()
+
+
+def test_the_fix_list_is_copied_as_markdown(show):
+    page = show(bridge_report(), permissions=["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name="Copy as Markdown").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == fix_list(bridge_report())
+
+
+def test_on_a_phone_the_proof_rises_below_its_claim(show):
+    page = show(width=PHONE)
+    expect(shown_proof(page)).to_have_count(0)
+    page.get_by_label("Claim 7: Contradicted").click()
+    pin = page.locator(".pin.current").bounding_box()
+    assert 0 < pin["y"] < page.locator(".panel").bounding_box()["y"] - pin["height"]
+    page.get_by_label("Close the evidence").click()
+    expect(shown_proof(page)).to_have_count(0)
+
+
+def test_a_link_to_one_of_a_thousand_claims_opens_at_it(show):
+    page = show(long_report(1000), "#claim-910")
+    expect(shown_proof(page)).to_contain_text("Lighthouse 910")
+    expect(shown_proof(page)).to_be_in_viewport(ratio=1)
+    expect(page.locator(".pin.current")).to_be_in_viewport()
+
+
+def test_without_javascript_every_proof_can_be_read(show):
+    page = show(java_script_enabled=False)
+    expect(shown_proof(page)).to_have_count(8)
+    expect(page.get_by_role("button")).to_have_count(0)
+    page.get_by_label("Claim 7: Contradicted").click()
+    expect(page.locator("#claim-7")).to_be_in_viewport()
+
+
+def test_print_shows_every_proof_dark_on_light(show):
+    page = show(color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(23, 23, 21)")
+    page.emulate_media(media="print")
+    expect(page.locator("body")).to_have_css("color", "rgb(29, 28, 26)")
+    expect(shown_proof(page)).to_have_count(8)
+    expect(page.get_by_role("button")).to_have_count(0)
+
+
+def test_each_verdict_has_a_line_of_its_own(show):
+    styles = show().evaluate(
+        """Object.fromEntries([...document.querySelectorAll('.document mark')]
+            .map((mark) => [mark.className.replace(' current', ''), getComputedStyle(mark).textDecorationStyle]))"""
+    )
+    assert len(styles) == len(set(styles.values())) == 5
+
+
+def test_hostile_text_stays_text_even_without_the_policy(show):
+    page = show(hostile_report(), bypass_csp=True, width=PHONE)
+    page.keyboard.press("j")
+    expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
+    expect(shown_proof(page)).to_contain_text(HOSTILE)
+    assert page.evaluate("window.hacked") is None
+    assert set(page.evaluate("[...document.links].map((link) => link.hash.startsWith('#claim') || link.protocol)")) == {
+        True,
+        "https:",
+    }
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE
+
+
+@pytest.mark.parametrize("width", [1280, PHONE])
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(show, serious_violations, scheme, width):
+    page = show(color_scheme=scheme, width=width)
+    assert serious_violations(page) == []
+    page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+    for number in (1, 3, 4, 5, 8):
+        page.evaluate(f"location.hash = 'claim-{number}'")
+        expect(shown_proof(page)).to_have_id(f"claim-{number}")
+        assert serious_violations(page) == []
+
+
+def test_a_text_without_claims_has_no_score(show, serious_violations):
+    page = show(report_of("I cannot help with that.", []))
+    expect(page.locator(".result")).to_have_text("No checkable claims were found, so there is no score.")
+    assert serious_violations(page) == []
