@@ -18,7 +18,7 @@ from longcheck.records import ParsedPage, Passage
 from longcheck.search.passages import split_passages
 from longcheck.search.terms import terms
 
-_K1, _B, _USUAL_LENGTH = 1.2, 0.75, 24
+_K1, _B, _USUAL_LENGTH = 1.2, 0.4, 24
 # A term's second occurrence is indexed as a term of its own, and adds what BM25 would.
 _AGAIN, _AGAIN_WEIGHT = "+", _K1 / (2 + _K1)
 # So is a term that only the passage before has, since "She was born in 1902" names nobody.
