@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +13,7 @@ from longcheck.records import Block, Citation, Run, Span
 _PLAIN = str.maketrans("‘’‛“”„‑", "'''\"\"\"-")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200d-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 _EMOJI = re.compile("[\U0001f1e6-\U0001faff✨⚠⚡❗❤➡]")
+_SOURCE_WORD = re.compile(r"\[?(?:source|link|ref)(?: \d+)?]?", re.IGNORECASE)
 _HAN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
 
@@ -26,6 +27,8 @@ class Prose:
     """Where each character starts and ends in the document."""
     cited: tuple[tuple[int, Citation], ...] = ()
     """Each citation, in order, with the offset of the character that it follows."""
+    set_apart: tuple[Span, ...] = ()
+    """The stretches in italics, code or a link, which are often titles and names."""
 
     @property
     def span(self) -> Span:
@@ -35,6 +38,12 @@ class Prose:
     def citations(self) -> tuple[Citation, ...]:
         return tuple(dict.fromkeys(citation for _, citation in self.cited))
 
+    @property
+    def sealed(self) -> frozenset[int]:
+        """The offsets within stretches that are set apart, unless one is the whole text."""
+        parts = [(start, end) for start, end in self.set_apart if end - start < len(self.text) - 1]
+        return frozenset(offset for start, end in parts for offset in range(start, end))
+
     def span_of(self, start: int, end: int) -> Span:
         """Where `text[start:end]`, which must not be empty, stands in the document."""
         return self.starts[start], self.ends[end - 1]
@@ -42,11 +51,9 @@ class Prose:
     def cut(self, start: int, end: int) -> "Prose":
         first, last = (bisect_left(self.cited, at, key=lambda cited: cited[0]) for at in (start, end))
         cited = tuple((at - start, citation) for at, citation in self.cited[first:last])
-        return Prose(self.text[start:end], self.starts[start:end], self.ends[start:end], cited)
-
-    def offset_of(self, position: int) -> int:
-        """The number of characters that end at or before a position in the document."""
-        return bisect_right(self.ends, position)
+        first, last = (bisect_left(self.set_apart, (at,)) for at in (start, end))
+        apart = tuple((left - start, min(right, end) - start) for left, right in self.set_apart[first:last])
+        return Prose(self.text[start:end], self.starts[start:end], self.ends[start:end], cited, apart)
 
     def sentences(self) -> list["Prose"]:
         return [self.cut(start, end) for start, end in sentence_spans(self.text)]
@@ -55,14 +62,25 @@ class Prose:
 def prose_of(block: Block) -> Prose:
     """Flatten a block to one line, with plain quotes and single spaces."""
     line = _Line()
-    for run in block.runs:
-        if "citation" in run.styles:
+    for index, run in enumerate(block.runs):
+        if "citation" in run.styles or (run.url and _only_cites(block.runs, index)):
             line.cite(Citation(marker=run.text.strip(), url=run.url))
             continue
         line.write(run)
         if run.url and run.text.strip():
             line.cite(Citation(marker=run.text.strip(), url=run.url), marker_removed=False)
     return line.finish()
+
+
+def _only_cites(runs: Sequence[Run], index: int) -> bool:
+    """Whether a link is no part of its sentence: it is alone in brackets, or stands by itself after the full stop."""
+    before = "".join(run.text for run in runs[max(0, index - 2) : index]).rstrip()
+    after = runs[index + 1].text.lstrip() if index + 1 < len(runs) else ""
+    text = runs[index].text.strip()
+    names_a_source = len(text.split()) <= 4 and not re.fullmatch(r"\d{4}.*", text)
+    if before.endswith("(") and after.startswith(")"):
+        return names_a_source
+    return bool(_SOURCE_WORD.fullmatch(text)) or (before.endswith(".") and names_a_source and not after.strip("."))
 
 
 def sentences_of(block: Block) -> list[Prose]:
@@ -76,9 +94,11 @@ class _Line:
         self._starts = array("l")
         self._ends = array("l")
         self._cited: list[tuple[int, Citation]] = []
+        self._set_apart: list[Span] = []
         self._after_removal = False
 
     def write(self, run: Run) -> None:
+        start = len(self._characters)
         aligned = len(run.text) == run.span[1] - run.span[0]
         for position, character in enumerate(run.text.translate(_PLAIN), run.span[0]):
             if character.isspace():
@@ -87,6 +107,8 @@ class _Line:
                 self._after_removal = True
             elif not _INVISIBLE.match(character):
                 self._add(character, (position, position + 1) if aligned else run.span)
+        if run.url or "emphasis" in run.styles or "code" in run.styles:
+            self._set_apart.append((start, len(self._characters)))
 
     def cite(self, citation: Citation, *, marker_removed: bool = True) -> None:
         self._cited.append((max(0, len(self._characters) - 1 - self._ends_with(" ")), citation))
@@ -94,7 +116,7 @@ class _Line:
 
     def finish(self) -> Prose:
         self._drop(" ")
-        return Prose("".join(self._characters), self._starts, self._ends, tuple(self._cited))
+        return Prose("".join(self._characters), self._starts, self._ends, tuple(self._cited), tuple(self._set_apart))
 
     def _add_space(self, span: Span) -> None:
         if self._characters and not self._ends_with(" "):

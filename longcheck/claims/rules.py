@@ -1,11 +1,13 @@
-"""The embedded decomposer."""
+"""The embedded decomposer: claims from a document's layout and its sentences' dependency parse."""
 
 from typing import TYPE_CHECKING
 
 from longcheck.claims.merging import merge_repeats
-from longcheck.claims.prose import sentences_of
+from longcheck.claims.structure.outline import Outline
+from longcheck.claims.syntax import Grammar
+from longcheck.claims.tally import Tally
 from longcheck.models.parser import INSTALL_COMMAND, PARSER_MODEL
-from longcheck.records import Claim, Document, Extraction
+from longcheck.records import Document, Extraction
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -14,15 +16,17 @@ NO_PARSER = f"spaCy's {PARSER_MODEL} is missing, so whole sentences were checked
 
 
 class RuleDecomposer:
+    """With no parser, sentences stay whole and the extraction carries a warning."""
+
     def __init__(self, parser: "Language | None") -> None:
         self._parser = parser
 
     def extract(self, document: Document, question: str = "") -> Extraction:
-        claims = [
-            Claim(text=sentence.text, spans=(sentence.span,), citations=sentence.citations)
-            for block in document.blocks
-            if block.kind != "heading"
-            for sentence in sentences_of(block)
-        ]
-        warnings = () if self._parser else (NO_PARSER,)
-        return Extraction(text=document.text, claims=merge_repeats(claims), warnings=warnings)
+        tally = Tally(Grammar(self._parser))
+        Outline(tally, question).read(document.blocks)
+        return Extraction(
+            text=document.text,
+            claims=merge_repeats(tally.claims),
+            skipped=tuple(tally.skipped),
+            warnings=(NO_PARSER,) if self._parser is None else (),
+        )

@@ -1,0 +1,1 @@
+"""Naming what "she", "its" and "the company" stand for."""

@@ -1,0 +1,45 @@
+"""Cutting a sentence into atomic claims. Each module knows one construction, and declines whenever it is in doubt."""
+
+from longcheck.claims.draft import Draft
+from longcheck.claims.framing import without_frame
+from longcheck.claims.splits.appositives import split_appositive
+from longcheck.claims.splits.clauses import split_contrast, split_coordinated, split_semicolon
+from longcheck.claims.splits.dates import split_dates
+from longcheck.claims.splits.objects import split_objects
+from longcheck.claims.splits.participles import split_fronted, split_inserted, split_reduced
+from longcheck.claims.splits.relatives import split_predicate, split_relative
+from longcheck.claims.splits.verbs import split_verbs
+from longcheck.claims.syntax import Grammar
+
+# Asides go before coordinations, so that a shared subject is copied without them.
+_SPLITS = (
+    split_dates,
+    split_semicolon,
+    split_coordinated,
+    split_contrast,
+    split_appositive,
+    split_relative,
+    split_inserted,
+    split_fronted,
+    split_verbs,
+    split_predicate,
+    split_reduced,
+    split_objects,
+)
+_DEEPEST = 5
+
+
+def atomic_parts(draft: Draft, grammar: Grammar, sealed: frozenset[int], depth: int = 0) -> list[Draft]:
+    """Split as far as is safe. A split stands only if each part, parsed afresh, is a sentence."""
+    parsed = grammar.parse(draft, sealed)
+    if parsed is None or depth == _DEEPEST:
+        return [draft]
+    for split in _SPLITS if parsed.is_clause else (split_dates, split_semicolon):
+        parts = [without_frame(part.trimmed()).capitalised() for part in split(parsed)]
+        if parts and all(_is_balanced(part.text) and grammar.is_clause(part.text) for part in parts):
+            return [atom for part in parts for atom in atomic_parts(part, grammar, sealed, depth + 1)]
+    return [draft]
+
+
+def _is_balanced(text: str) -> bool:
+    return text.count('"') % 2 == 0 and text.count("(") == text.count(")")

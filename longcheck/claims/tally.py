@@ -1,0 +1,62 @@
+"""From sentences to the claims and skipped spans of one document."""
+
+from collections.abc import Sequence
+
+from longcheck.claims.draft import Draft, joined
+from longcheck.claims.placing import placed_claims
+from longcheck.claims.prose import Prose
+from longcheck.claims.reference.memory import Memory
+from longcheck.claims.reference.mentions import Mention
+from longcheck.claims.reference.pronouns import resolved
+from longcheck.claims.sifting import sifted
+from longcheck.claims.splits import atomic_parts
+from longcheck.claims.syntax import Grammar
+from longcheck.documents.language import language_of
+from longcheck.records import Citation, Claim, Skipped, Span
+
+_NO_GRAMMAR = Grammar(None)
+
+
+class Tally:
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self.memory = Memory()
+        self.claims: list[Claim] = []
+        self.skipped: list[Skipped] = []
+
+    def skip(self, span: Span, reason: str) -> None:
+        self.skipped.append(Skipped(spans=(span,), reason=reason))
+
+    def grammar_for(self, sentence: Prose) -> Grammar:
+        """English rules would only mangle another language."""
+        return self.grammar if language_of(sentence.text) == "en" else _NO_GRAMMAR
+
+    def read(self, sentence: Prose, *, start: int = 0, scope: str = "", cited: Sequence[Citation] = ()) -> None:
+        """Judge and split a sentence, from `start` on. `scope` goes before each claim; `cited` is added to each."""
+        statement, skipped = sifted(Draft.of(sentence.text)[start:], self.grammar_for(sentence))
+        for talk, reason in skipped:
+            self.skip(sentence.span_of(talk.places[0], talk.places[-1] + 1), reason)
+        if statement:
+            self.state(sentence, statement, scope=scope, cited=cited)
+
+    def state(
+        self, sentence: Prose, draft: Draft, *, scope: str = "", cited: Sequence[Citation] = (), split: bool = True
+    ) -> None:
+        """Record a statement drawn from a sentence."""
+        grammar, sealed = self.grammar_for(sentence), sentence.sealed
+        parts = atomic_parts(draft.capitalised(), grammar, sealed) if split else [draft.capitalised()]
+        settled: dict[int, Mention | None] = {}
+        claims = []
+        for index, part in enumerate(parts):
+            parsed = grammar.parse(part, sealed)
+            named, opener = resolved(parsed, self.memory, settled) if parsed else (part, None)
+            parsed = grammar.parse(named)
+            self.memory.note(parsed, opener=opener, aside=index > 0 and not _has_own_subject(part, parts[:index]))
+            if parsed and scope.endswith(" that"):
+                named = parsed.inner(0)
+            claims.append(joined(scope, named).capitalised())
+        self.claims += placed_claims(sentence, claims, cited)
+
+
+def _has_own_subject(part: Draft, earlier: Sequence[Draft]) -> bool:
+    return part.places[0] > max(place for other in earlier for place in other.places)
