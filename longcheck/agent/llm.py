@@ -1,0 +1,82 @@
+"""The LLM reasoner, and the rules that hold whatever the model says."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from longcheck.agent.inquiry import Assessment, Inquiry
+from longcheck.agent.llm_prompts import ask_within, correction_request, query_request, read_line, read_query, show
+from longcheck.agent.llm_short import ShortJudge
+from longcheck.agent.llm_stated import Judgement, StatedJudge
+from longcheck.claims.llm_numbers import numbers_in
+from longcheck.errors import CheckError
+from longcheck.models.chat import Chat
+from longcheck.models.chat.opening import wants_short_replies
+from longcheck.models.chat.prompts import Prompts
+from longcheck.records import Evidence, Stance
+from longcheck.settings import Settings
+
+
+class LlmReasoner:
+    def __init__(self, chat: Chat, settings: Settings, *, knowledge: bool) -> None:
+        """`knowledge` says whether the model's own knowledge may settle a claim."""
+        self._chat = chat
+        self._settings = settings
+        self._knowledge = knowledge
+        self._prompts = Prompts(settings.prompts)
+        self._short = wants_short_replies(settings)
+        self._judge = (
+            ShortJudge(chat, self._prompts, settings.context_tokens)
+            if self._short
+            else StatedJudge(chat, self._prompts, settings.context_tokens, knowledge=knowledge)
+        )
+
+    def assess(self, inquiries: Sequence[Inquiry]) -> list[Assessment | CheckError]:
+        return self._chat.each(self._assess, inquiries)
+
+    def _assess(self, inquiry: Inquiry) -> Assessment:
+        said = self._judge.judge(inquiry)
+        if not said.stances and not self._knowledge and said.confidence >= self._settings.threshold:
+            said = replace(said, confidence=0.0, reason="The model cited no passage for its answer.")
+        evidence = _as_read(inquiry.pool.evidence, said)
+        confident = said.confidence >= self._settings.threshold
+        refuting = [item for item in evidence if item.stance == "refutes"] if confident and said.p_true < 0.5 else []
+        return Assessment(
+            p_true=said.p_true,
+            confidence=said.confidence,
+            evidence=evidence,
+            query=None if confident or inquiry.final else self._query(inquiry, said),
+            reason=said.reason,
+            correction=self._correction(inquiry.claim, said, refuting) if refuting else None,
+        )
+
+    def _query(self, inquiry: Inquiry, said: Judgement) -> str:
+        """The model's query. Where it wrote none, the claim itself is one."""
+        if not self._short:
+            return said.query or inquiry.claim
+        request = query_request(self._prompts, inquiry.claim, inquiry.queries)
+        return ask_within(self._chat, self._settings.context_tokens, [(request, read_query)])
+
+    def _correction(self, claim: str, said: Judgement, refuting: Sequence[Evidence]) -> str | None:
+        """Only one that changes something, and whose numbers all come from the claim or the evidence."""
+        correction = said.correction
+        if self._short:
+            request = correction_request(self._prompts, claim, show(refuting[:1], extras=0)[0])
+            with suppress(CheckError):  # the verdict stands without it
+                correction = ask_within(self._chat, self._settings.context_tokens, [(request, read_line)])
+        sources = " ".join([claim, *(f"{item.text} {item.context}" for item in refuting)])
+        if (
+            correction
+            and correction.rstrip(".。") != claim.rstrip(".。")
+            and numbers_in(correction) <= numbers_in(sources)
+        ):
+            return correction
+        return None
+
+
+def _as_read(pool: Sequence[Evidence], said: Judgement) -> tuple[Evidence, ...]:
+    """The cited passages first. The others become neutral: the encoders' stance is not the model's proof."""
+    stances: dict[int, Stance] = said.stances | {
+        place: "neutral" for place in range(len(pool)) if place not in said.stances
+    }
+    return tuple(pool[place].model_copy(update={"stance": stance}) for place, stance in stances.items())

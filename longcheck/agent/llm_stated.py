@@ -1,0 +1,97 @@
+"""The paper's assessment: the model reads the pool, and states its label and confidence in JSON."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from longcheck.agent.inquiry import Inquiry
+from longcheck.agent.llm_prompts import (
+    MAX_PASSAGES,
+    MAX_QUERY_CHARACTERS,
+    ask_within,
+    assessment_request,
+    ever_less,
+    show,
+)
+from longcheck.errors import CheckError
+from longcheck.models.chat import Chat, Reply
+from longcheck.models.chat.prompts import Prompts
+from longcheck.models.chat.replies import answer_of, label_of, read_object, share_of, text_of
+from longcheck.records import Stance
+
+EXTRAS = 3
+TEXT_CHARACTERS = 1000
+
+_KEY_AND_VALUE = re.compile(r"^\W*(label|confidence|passages|reason|query|correction)\W*?[:：][\s*]*(.+)$", re.I | re.M)
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """What the model says, before the rules on proof are applied."""
+
+    p_true: float
+    confidence: float
+    stances: dict[int, Stance] = field(default_factory=dict)
+    """By place in the pool, the deciding passage first."""
+    query: str | None = None
+    reason: str | None = None
+    correction: str | None = None
+
+
+class StatedJudge:
+    def __init__(self, chat: Chat, prompts: Prompts, context_tokens: int, *, knowledge: bool) -> None:
+        self._ask = partial(ask_within, chat, context_tokens)
+        self._request = partial(assessment_request, prompts, knowledge=knowledge)
+
+    def judge(self, inquiry: Inquiry) -> Judgement:
+        passages = show(inquiry.pool.evidence[:MAX_PASSAGES], extras=EXTRAS)
+        return self._ask(
+            (self._request(inquiry, shown), partial(read_judgement, shown=len(shown))) for shown in ever_less(passages)
+        )
+
+
+def read_judgement(reply: Reply, shown: int) -> Judgement:
+    """Read a reply to a prompt that showed this many passages."""
+    try:
+        return read_object(reply, "label and confidence", partial(_judgement, shown=shown))
+    except CheckError:
+        # Models that ignore the request for JSON mostly write the same keys, a line each.
+        lines = _KEY_AND_VALUE.findall(answer_of(reply.text))
+        fields = {key.lower(): value.strip(' ",*') for key, value in lines}
+        if len(fields) == len(lines) and not reply.cut_off and "{" not in reply.text:
+            with suppress(ValueError):
+                return _judgement(fields, shown)
+        raise
+
+
+def _judgement(fields: dict[str, Any], shown: int) -> Judgement:
+    query, reason = text_of(fields.get("query"), MAX_QUERY_CHARACTERS), text_of(fields.get("reason"), TEXT_CHARACTERS)
+    stated, said = fields.get("confidence"), fields.get("label", fields.get("verdict"))
+    label = None if said is None and query else label_of(said)
+    if label is None:
+        return Judgement(p_true=0.5, confidence=0.0, query=query, reason=reason)
+    # Asking for a search is a plain way to say "unsure".
+    confidence = 0.0 if stated is None and query else share_of(stated)
+    named = _numbers(fields.get("passages", fields.get("evidence")))
+    cited = [number - 1 for number in named if 1 <= number <= shown]
+    if named and not cited:
+        confidence, reason = 0.0, "The model cited a passage that it was not shown."
+    lean = max(confidence, 0.51)
+    return Judgement(
+        p_true=lean if label else 1 - lean,
+        confidence=confidence,
+        stances=dict.fromkeys(cited, "supports" if label else "refutes"),
+        query=query,
+        reason=reason,
+        correction=text_of(fields.get("correction"), TEXT_CHARACTERS),
+    )
+
+
+def _numbers(value: object) -> Sequence[int]:
+    """Passage numbers, written as [1, 3], ["1"], 2 or "passage 2". Digits in a quotation are none."""
+    items = value if isinstance(value, list) else re.split(r",|\band\b", str(value or ""))
+    found = (re.fullmatch(r"[\s\[#\"]*(?:passages? ?)?(-?\d{1,6})[\s\]\"]*", str(item), re.I) for item in items)
+    return [int(number[1]) for number in found if number]

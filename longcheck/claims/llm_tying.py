@@ -1,0 +1,78 @@
+"""Tying a model's claims back to the text's own words, and noticing what it changed or left out."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from longcheck.claims.draft import Draft
+from longcheck.claims.llm_numbers import numbers_in
+from longcheck.claims.placing import placed_claims
+from longcheck.claims.prose import Prose
+from longcheck.records import Claim, Span
+
+LEAST_KNOWN_SHARE = 0.5
+PASSED_OVER_WORDS = 3
+
+_HAN = "\u3400-\u9fff"
+_WORD = re.compile(rf"[{_HAN}]|\d+|[^\W\d_{_HAN}]+")
+_NEGATION = re.compile(r"\b(?:not(?! only)|no|never|cannot|neither|nor|none)\b|n['’]t\b|没有|不是|并非|从未|并未", re.I)
+
+
+def stems_of(text: str) -> set[str]:
+    """The beginnings of the words that carry meaning, so that "opened" meets "opening"."""
+    return {_stem(word) for word in _WORD.findall(text) if _carries_meaning(word)}
+
+
+def is_from(claim: str, source: str) -> bool:
+    """Whether the model took the claim from the source. One that mends a wrong year or name would hide the error."""
+    known, own = {_stem(word) for word in _WORD.findall(source)}, stems_of(claim)
+    names = stems_of(" ".join(word for word in _WORD.findall(claim) if word[0].isupper()))
+    return (
+        numbers_in(claim) <= numbers_in(source) and names <= known and len(own & known) > LEAST_KNOWN_SHARE * len(own)
+    )
+
+
+def keep_the_point(claims: Sequence[str], sentence: str, label: str) -> bool:
+    """Whether a sentence's claims hold all of its numbers, and deny something if and only if it does."""
+    together = " ".join(claims)
+    denied, denies = bool(_NEGATION.search(sentence)), bool(_NEGATION.search(together))
+    return numbers_in(sentence) <= numbers_in(together) and (denied == denies or bool(_NEGATION.search(label)))
+
+
+def tied_claims(sentence: Prose, claims: Sequence[str]) -> list[Claim]:
+    """Each claim with the words that it shares with its sentence. A lone claim stands for them all."""
+    words = list(_WORD.finditer(sentence.text))
+    stems = [_stem(word[0]) for word in words]
+    drafts = []
+    for claim in claims:
+        matcher = SequenceMatcher(None, stems, [_stem(word) for word in _WORD.findall(claim)], autojunk=False)
+        runs = [words[start : start + size] for start, _, size in matcher.get_matching_blocks()]
+        shared = [run for run in runs if any(_carries_meaning(word[0]) for word in run)]
+        drafts.append(Draft(claim, tuple(place for run in shared for place in range(run[0].start(), run[-1].end()))))
+    if len(drafts) == 1 and not passed_over(sentence, claims):
+        drafts = [Draft(claims[0], tuple(range(len(sentence.text))))]
+    return placed_claims(sentence, drafts)
+
+
+def passed_over(sentence: Prose, claims: Sequence[str]) -> list[Span]:
+    """The stretches of a sentence that no claim took up, if they hold a name or several words."""
+    used = stems_of(" ".join(claims))
+    words = [word for word in _WORD.finditer(sentence.text) if _carries_meaning(word[0])]
+    stretches = [list(group) for taken, group in groupby(words, key=lambda word: _stem(word[0]) in used) if not taken]
+    return [
+        sentence.span_of(stretch[0].start(), stretch[-1].end())
+        for stretch in stretches
+        if sum(min(len(word[0]), 2) / 2 for word in stretch) >= PASSED_OVER_WORDS  # a Chinese word is two characters
+        or any(word[0][0].isupper() and word.start() for word in stretch)
+    ]
+
+
+def _stem(word: str) -> str:
+    return word if word.isdigit() or len(word) == 1 else word.casefold()[:4]
+
+
+def _carries_meaning(word: str) -> bool:
+    return word.casefold() not in STOP_WORDS and not (len(word) == 1 and word.islower())

@@ -1,0 +1,7 @@
+"""Chat models, on a server or in process, behind one cache and one budget."""
+
+from longcheck.models.chat.conversation import Chat
+from longcheck.models.chat.opening import open_chat
+from longcheck.models.chat.protocol import ChatModel, Message, Reply, Request
+
+__all__ = ["Chat", "ChatModel", "Message", "Reply", "Request", "open_chat"]

@@ -1,0 +1,133 @@
+"""A model run in this process, by transformers."""
+
+import hashlib
+import os
+import threading
+from functools import cached_property
+from itertools import takewhile
+from operator import eq
+from pathlib import Path
+from typing import Any
+
+from jinja2 import TemplateError
+
+from longcheck.errors import CheckError, InputError
+from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, TOP_TOKENS, Message, Reply, Request
+from longcheck.models.chat.replies import first_word_at, one_line
+from longcheck.settings import Settings
+
+REMEMBERED_PROMPTS = 4
+
+
+class InProcessModel:
+    """Decodes greedily, one request at a time, and reads again only what is new in a prompt."""
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        if not name:
+            raise InputError("--model hf: needs a hub name or a folder after the colon")
+        self._name = os.path.expanduser(name)  # noqa: PTH111 - a hub name must keep its slash on Windows
+        self._settings = settings
+        self._busy = threading.Lock()
+        self._memories: dict[Message, tuple[list[int], Any]] = {}
+
+    @cached_property
+    def identity(self) -> str:
+        folder = Path(self._name)
+        files = sorted(path for path in folder.iterdir() if path.is_file()) if folder.is_dir() else []
+        stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+        version = f" {hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]}" if stamps else ""
+        return f"hf:{self._name}{version} in {self._settings.precision} precision"
+
+    def complete(self, request: Request) -> Reply:
+        with self._busy:
+            tokenizer, model = self._loaded
+            prompt = self._encode(request.messages)
+            room = getattr(model.config.get_text_config(), "max_position_embeddings", None) or float("inf")
+            if len(prompt) + request.max_tokens > room:
+                raise CheckError(CONTEXT_OVERFLOW, f"the prompt is too long for the model's {room} tokens")
+            output = self._generate(prompt, request)
+            written = output.sequences[0, len(prompt) :].tolist()
+            return Reply(
+                text=tokenizer.decode(written, skip_special_tokens=True),
+                cut_off=len(written) == request.max_tokens and written[-1] not in tokenizer.all_special_ids,
+                first_tokens=self._first_tokens(written, output.logits) if request.probabilities else {},
+                tokens=len(prompt) + len(written),
+            )
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        import torch
+        from transformers import AutoModelForCausalLM, AutoTokenizer
+
+        try:
+            tokenizer: Any = AutoTokenizer.from_pretrained(self._name)
+            model: Any = AutoModelForCausalLM.from_pretrained(self._name, dtype=torch.bfloat16)
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot load the model hf:{self._name}: {one_line(str(error), 200)}") from error
+        if not tokenizer.chat_template:
+            raise InputError(f"hf:{self._name} is not a chat model: its tokenizer has no chat template")
+        return tokenizer, model.eval()
+
+    def _encode(self, messages: tuple[Message, ...]) -> list[int]:
+        tokenizer, _ = self._loaded
+        turns = [message.model_dump() for message in messages]
+        for turn in turns:
+            for control in tokenizer.all_special_tokens:
+                turn["content"] = turn["content"].replace(control, " ")
+        try:
+            encoded = tokenizer.apply_chat_template(turns, add_generation_prompt=True, enable_thinking=False)
+        except TemplateError as error:
+            raise InputError(f"the chat template of hf:{self._name} rejects the prompt: {error}") from error
+        return list(encoded["input_ids"])
+
+    def _generate(self, prompt: list[int], request: Request) -> Any:
+        import torch
+
+        tokenizer, model = self._loaded
+        ids = torch.tensor([prompt], device=model.device)
+
+        def has_first_word(so_far: Any, *_: Any, **__: Any) -> Any:
+            written = tokenizer.decode(so_far[0, len(prompt) :], skip_special_tokens=True)
+            return torch.tensor([first_word_at([written]) is not None], device=model.device)
+
+        try:
+            output = model.generate(
+                ids,
+                attention_mask=torch.ones_like(ids),
+                cache=self._recall(request.messages[0], prompt),
+                max_new_tokens=request.max_tokens,
+                do_sample=False,
+                pad_token_id=tokenizer.eos_token_id,
+                return_dict_in_generate=True,
+                output_logits=request.probabilities,
+                stopping_criteria=[has_first_word] if request.probabilities else None,
+            )
+        except torch.OutOfMemoryError as error:
+            raise CheckError(CONTEXT_OVERFLOW, "the prompt is too long for the device's memory") from error
+        memory = output.cache
+        if getattr(memory, "is_croppable", False) and not any(memory.is_sliding):
+            self._memories[request.messages[0]] = prompt, memory
+            self._memories = dict(list(self._memories.items())[-REMEMBERED_PROMPTS:])
+        return output
+
+    def _recall(self, instructions: Message, prompt: list[int]) -> Any:
+        """The attention cache for as much of the prompt as the last one with these instructions shared."""
+        read, memory = self._memories.pop(instructions, ([], None))
+        shared = sum(takewhile(bool, map(eq, read, prompt[:-1])))
+        if not shared:
+            return None
+        if surplus := memory.get_seq_length() - shared:
+            memory.crop(-surplus)
+        return memory
+
+    def _first_tokens(self, written: list[int], logits: Any) -> dict[str, float]:
+        tokenizer, _ = self._loaded
+        place = first_word_at([tokenizer.decode([token], skip_special_tokens=True) for token in written])
+        if place is None:
+            return {}
+        chances, tokens = logits[place][0].float().softmax(-1).topk(TOP_TOKENS)
+        found: dict[str, float] = {}
+        for token, chance in zip(tokens.tolist(), chances.tolist(), strict=True):
+            text = tokenizer.decode([token])
+            found[text] = found.get(text, 0.0) + chance
+        return found

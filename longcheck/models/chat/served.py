@@ -1,0 +1,128 @@
+"""A model on an OpenAI-compatible server."""
+
+import os
+import re
+import threading
+import time
+from typing import Any
+
+import httpx2
+import openai
+
+from longcheck.errors import CheckError, InputError, LongcheckError
+from longcheck.models.chat.endpoint import OPENAI_KEY, OWN_KEY, Endpoint
+from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, Reply, Request
+from longcheck.models.chat.replies import one_line
+from longcheck.models.chat.wire import features_to_drop, parse_completion, request_fields
+
+RETRIES = 3
+MAX_REPLY_BYTES = 20_000_000
+FAILURES_BEFORE_REST = 4
+REST_SECONDS = 60
+
+_TOO_LONG = re.compile(r"context.{0,12}(?:length|size|window)|(?:prompt|input).{0,30}too long|max_model_len", re.I)
+_NO_SUCH_MODEL = re.compile(
+    r"\bmodel\b[^,;]{0,100}not (?:exist|found)|(?:invalid|unknown|no such) model|model_not_found|pinned to", re.I
+)
+
+
+class ServedModel:
+    def __init__(self, name: str, endpoint: Endpoint, timeout: float) -> None:
+        self.identity = f"{name} at {endpoint.name}"
+        self._name = name
+        self._endpoint = endpoint
+        self._timeout = timeout
+        self._rejected: frozenset[str] = frozenset()
+        self._call = threading.local()
+        self._failures = 0
+        self._rest_until = 0.0
+        self._client = openai.OpenAI(
+            base_url=str(endpoint.url.copy_with(query=None)),
+            default_query=dict(endpoint.url.params),
+            api_key=endpoint.key or "none",
+            default_headers=None if endpoint.key_variable == OPENAI_KEY else _without_openai_account(endpoint.key),
+            timeout=openai.Timeout(timeout, connect=min(timeout, 10)),
+            max_retries=RETRIES,
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, trust_env=not endpoint.loopback, event_hooks={"request": [self._keep_deadline]}
+            ),
+        )
+
+    def complete(self, request: Request) -> Reply:
+        # Without a rest, a dead server would cost each of a thousand claims its whole timeout.
+        if self._failures >= FAILURES_BEFORE_REST and time.monotonic() < self._rest_until:
+            raise CheckError("model_unreachable", f"{self._endpoint.name} has stopped answering")
+        try:
+            body = self._negotiate(request)
+        except (openai.APITimeoutError, httpx2.TimeoutException):
+            raise self._down("model_timeout", f"gave no reply in {self._timeout:g} s (--model-timeout)") from None
+        except (openai.APIConnectionError, httpx2.HTTPError):
+            raise self._down("model_unreachable", "cannot be reached") from None
+        except openai.APIStatusError as error:
+            raise self._explain(error) from None
+        self._failures = 0
+        return parse_completion(body, request)
+
+    def _negotiate(self, request: Request) -> bytes:
+        """Ask, leaving out what the server rejects. That is remembered only if it turns out to be the cure."""
+        rejected = self._rejected
+        while True:
+            fields = request_fields(request, rejected)
+            try:
+                body = self._post(request, fields)
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                dropped = features_to_drop(fields, error.message)
+                if not dropped or _TOO_LONG.search(error.message) or _NO_SUCH_MODEL.search(error.message):
+                    raise
+                rejected |= dropped
+            else:
+                self._rejected |= rejected
+                return body
+
+    def _post(self, request: Request, fields: dict[str, Any]) -> bytes:
+        self._call.deadline = time.monotonic() + self._timeout
+        messages: list[Any] = [message.model_dump() for message in request.messages]
+        completions = self._client.chat.completions.with_streaming_response
+        body = bytearray()
+        with completions.create(model=self._name, messages=messages, extra_body=fields) as response:
+            for chunk in response.iter_bytes():
+                self._keep_deadline(response.http_request)
+                body += chunk
+                if len(body) > MAX_REPLY_BYTES:
+                    raise CheckError("model_reply", f"the model's reply is over {MAX_REPLY_BYTES:,} bytes")
+        return bytes(body)
+
+    def _keep_deadline(self, request: httpx2.Request) -> None:
+        """The client's own timeout starts again with every retry, and with every byte of a trickle."""
+        if time.monotonic() >= self._call.deadline:
+            raise openai.APITimeoutError(request)
+
+    def _down(self, code: str, problem: str) -> CheckError:
+        self._failures += 1
+        self._rest_until = time.monotonic() + REST_SECONDS
+        return CheckError(code, f"{self._endpoint.name} {problem}")
+
+    def _explain(self, error: openai.APIStatusError) -> LongcheckError:
+        status, server = error.status_code, self._endpoint.name
+        detail = (error.body.get("message") or error.body.get("detail")) if isinstance(error.body, dict) else error.body
+        said = f"HTTP {status}: {one_line(self._endpoint.without_secrets(str(detail or error.message)), 200)}"
+        if status in (401, 403) and self._endpoint.key_variable:
+            return InputError(f"{server} rejects the key in {self._endpoint.key_variable} ({said})")
+        if status in (401, 403):
+            return InputError(f"{server} wants a key: set {OWN_KEY} ({said})")
+        if status < 400 or status in (404, 405) or _NO_SUCH_MODEL.search(error.message):
+            return InputError(f"{server} does not serve the model '{self._name}': see --model and --base-url ({said})")
+        if status == 429 or status == 402:
+            return self._down("model_rate_limit", f"takes no more requests ({said})")
+        if status == 413 or _TOO_LONG.search(error.message):
+            return CheckError(
+                CONTEXT_OVERFLOW, f"the prompt is too long for the model: lower --context-tokens ({said})"
+            )
+        return CheckError("model_error", f"{server} failed ({said})")
+
+
+def _without_openai_account(key: str) -> dict[str, Any]:
+    """The client would send these to any server, straight from the environment."""
+    custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
+    withheld = {"OpenAI-Organization", "OpenAI-Project", *(name for name in custom if name.lower() != "authorization")}
+    return {**dict.fromkeys(withheld, openai.omit), "Authorization": f"Bearer {key}" if key else openai.omit}
