@@ -24,8 +24,8 @@ _TAG = re.compile(
 _SPACING_TAGS = {"br", "div", "li", "p", "td", "th"}
 _HREF = re.compile(r"""href=["']([^"']+)""")
 _STYLES: dict[str, Style] = {"strong": "strong", "b": "strong", "em": "emphasis", "i": "emphasis", "code": "code"}
-# What no reader sees: invisible characters, repeated spaces, and bold marks that found no partner.
-_UNSEEN = re.compile(r"[\u00ad\u200b\u2060\ufeff]+|(?<= ) +|(?<![\d*])\*\*(?![*])")
+# What no reader sees: invisible characters, colour codes, repeated spaces, and bold marks without a partner.
+_UNSEEN = re.compile(r"[\u00ad\u200b\u2060\ufeff]+|\x1b\[[\d;]{0,20}m|(?<= ) +|(?<![\d*])\*\*(?![*])")
 _EXPONENT = re.compile(r"[-−+]?\d[\d.]*</")
 
 

@@ -26,6 +26,8 @@ _FALSE_MARKUP = re.compile(
     r"|(?<![^\r\n])>(?=\d)"  # >50% is no quotation
     r"|[\d)]\*(?=[\d(])"  # 2*3*4 holds no emphasis
 )
+_OUTER_FENCE = re.compile(r"\s*`{3,}(markdown|md|text|plaintext|) *[\r\n]")
+_SENTENCE_END = re.compile(r"\w\.(?:\s|\[)|。")
 _FRONT_MATTER = re.compile(r"\ufeff?---\r?\n(?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ #]|- ).*\n){0,100}---(?![^\r\n])")
 
 
@@ -57,7 +59,7 @@ class _BlockReader:
         # Both copies are as long as the text, so that offsets hold in all three.
         self._text = _SPACES.sub(" ", text)
         masked = _SPACES.sub(lambda space: "\t" if space[0] == "\t" else " ", text)
-        masked = _BULLET.sub(r"\1-", re.sub(r"^\ufeff", " ", masked))
+        masked = _BULLET.sub(r"\1-", _unfenced(re.sub(r"^\ufeff", " ", masked)))
         self._masked = _FALSE_MARKUP.sub(lambda found: found[0][:-1] + "¤", masked)
         self._front = front.end() if (front := _FRONT_MATTER.match(text)) else 0
         breaks = [found.span() for found in _LINE_END.finditer(text)]
@@ -149,6 +151,18 @@ class _BlockReader:
                 span = (start, start + len(content))
                 runs = inline_runs(self._text, self._masked, [span], self.env)
                 yield Block(kind="cell", span=span, runs=tuple(runs), cell=(row, column))
+
+
+def _unfenced(text: str) -> str:
+    """Blank the fence that a chat model puts around a whole answer, which is no code for that."""
+    opening, closing = _OUTER_FENCE.match(text), len(text.rstrip().rstrip("`"))
+    if not opening or closing < opening.end() or not text.startswith("```", closing):
+        return text
+    inside = text[opening.end() : closing]
+    is_prose = "```" not in inside and _SENTENCE_END.search(inside) and not looks_like_code(inside.splitlines())
+    if not (opening[1] or is_prose):
+        return text
+    return re.sub(r"\S", " ", opening[0]) + inside + text[closing:].replace("`", " ")
 
 
 def _opens_entry(first: str, line: str) -> bool:

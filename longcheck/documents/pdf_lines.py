@@ -90,7 +90,8 @@ def _glyphs(page: pypdfium2.PdfTextPage) -> Iterator[_Glyph | None]:
         # Measured along the writing, so that a turned page reads like an upright one.
         if abs(matrix.b) > abs(matrix.a):
             up = math.copysign(1, matrix.b)
-            yield _Glyph(character, *sorted((up * box.bottom, up * box.top)), -up * x.value, size)
+            left, right = sorted((up * box.bottom, up * box.top))
+            yield _Glyph(character, left, right, -up * x.value, size)
         else:
             yield _Glyph(character, box.left, box.right, y.value, size)
 

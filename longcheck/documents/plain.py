@@ -77,7 +77,9 @@ def _paragraph(text: str, heading: str, url: str) -> Paragraph:
     """Only a Markdown link is rewritten: its label stays in the text, and its target goes to the links."""
     if "](" not in text and "://" not in text:
         return Paragraph(text=text, heading=heading)
-    links, parts, read, length = [], [], 0, 0
+    links: list[Link] = []
+    parts: list[str] = []
+    read = length = 0
     for found in _LINK.finditer(text):
         if re.search(r"[/#]|\.\w", found[2]):  # `f[x](y)` is no link
             parts += text[read : found.start()], found[1]

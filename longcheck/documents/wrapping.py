@@ -17,7 +17,9 @@ _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
 _OPENER = re.compile(r"(?:The|This|These|There|It|Its|He|She|They|We|In|An?) ")
 _BULLET = re.compile(r"[-*+•]\s")
 _NUMBERED = re.compile(r"\d{1,2}[.)]\s")
-_LIST_MARK = re.compile(r"(?:\(?[a-z]\)|\d{1,2}[、）]|[（(]\d{1,2}[)）]|[一二三四五六七八九十]+、|[✅❌✔✓→➡])")
+_LIST_MARK = re.compile(
+    r"(?:\(?[a-z]\)|\d{1,2}(?:[、）]|\.[A-Z])|[（(]\d{1,2}[)）]|[一二三四五六七八九十]+、|[✅❌✔✓→➡])"
+)
 _CODE_LINE = re.compile(r"[;{}]$|\w\(.*\):?$|^[\w.\[\]]+ [-+:]?= |^(?:\$ |#|//|import \w|from \S+ import |return\b)")
 
 
@@ -51,13 +53,15 @@ def _runs_on(line: str, following: str, width: int) -> bool:
         return False
     if _UNFINISHED.search(ending):
         return True
-    if _LIST_MARK.match(following) or _BOLD_LABEL.match(following) or _BOLD_LINE.fullmatch(start):
+    if _LIST_MARK.match(following) or _BOLD_LABEL.match(following):
         return False
-    if _LABEL.match(start) and _LABEL.match(following):
+    if _LABEL.match(following) and (_LABEL.match(start) or ending.endswith(":")):
         return False
     finished = _FINISHED.search(ending)
     if not finished and following[:1].islower():
         return True
+    if _BOLD_LINE.fullmatch(start):
+        return False
     if (_NUMBERED if finished else _OPENER).match(following):
         return False
     # A wrapped line is full: the next word would not have fitted. The slack allows for uneven wrapping.

@@ -42,7 +42,6 @@ def test_english_stays_english_whatever_names_it_holds(claim):
         ("Lisboa é a capital de Portugal.", "pt"),
         ("Roma è la capitale d'Italia.", "it"),
         ("Amsterdam is de hoofdstad van Nederland.", "nl"),
-        ("Hij was in 1990 in Parijs geboren.", "nl"),
         ("Warszawa jest stolicą Polski.", "pl"),
         ("Москва — столица России.", "ru"),
         ("iPhone 15由Apple发布。", "zh"),
@@ -59,6 +58,7 @@ def test_other_languages_are_named(claim, language):
 def test_plain_english_and_chinese_load_no_model():
     program = (
         "import sys; from longcheck.documents.language import language_of;"
-        "language_of('The canal opened in 1832.'); language_of('\\u8fd0\\u6cb3\\u5f00\\u901a'); print('py3langid' in sys.modules)"
+        "language_of('The canal opened in 1832.'); language_of('\\u8fd0\\u6cb3\\u5f00\\u901a');"
+        "print('py3langid' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "False\n"

@@ -186,9 +186,10 @@ def test_text_over_the_limit_is_refused():
 
 
 MARKUP = [
-    "\n", "\n\n", "\r\n", "\r", " ", "  ", "\t", "\u00a0", "\x00", "\ufeff", "\u2028", "*", "**", "_", "`", "```", "# ", "> ",
-    "- ", "1. ", "1932.", "|", "\\|", "\n|-|-|\n", "\\", "[", "]", "[1]", "[^2^]", "【3†source】", "](/a)", "<", ">", "<b>",
-    "</b>", "<br>", "&amp;", "<https://a.example/%41>", "https://a.example/", "===", "😀", "运河", "same", ".", "•", "!",
+    "\n", "\n\n", "\r\n", "\r", " ", "  ", "\t", "\u00a0", "\x00", "\ufeff", "\u2028", "*", "**", "_", "`", "```",
+    "# ", "> ", "- ", "1. ", "1932.", "|", "\\|", "\n|-|-|\n", "\\", "[", "]", "[1]", "[^2^]", "【3†source】", "](/a)",
+    "<", ">", "<b>", "</b>", "<br>", "&amp;", "<https://a.example/%41>", "https://a.example/", "===", "😀", "运河",
+    "same", ".", "•", "!",
 ]  # fmt: skip
 
 
@@ -214,3 +215,21 @@ def test_every_run_stands_at_its_span(text):
 def test_no_word_is_lost_or_doubled(marks):
     text = "".join(f"{mark} w{number}w " for number, mark in enumerate(marks))
     assert re.findall(r"w\d+w", " ".join(texts(text))) == re.findall(r"w\d+w", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("```markdown\n# Canal\n\nIt opened.\n```\n", ["heading", "paragraph"]),
+        ("```\nIt opened in 1832.\n```", ["paragraph"]),
+        ("```\nx = load(1)\n```", ["code"]),
+        ("```python\n# It opened in 1832.\n```", ["code"]),
+        ("```\nls\n```\nIt opened.\n```\npwd\n```", ["code", "paragraph", "code"]),
+    ],
+)
+def test_a_fence_around_a_whole_answer_does_not_make_it_code(text, kinds):
+    assert [block.kind for block in parse_markdown(text).blocks] == kinds
+
+
+def test_terminal_colours_are_left_out():
+    assert texts("It \x1b[1;32mopened\x1b[0m.") == ["It opened."]
