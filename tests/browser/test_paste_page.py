@@ -30,7 +30,6 @@ def submit(page, text="The Varn Bridge opened in 1931."):
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
 def test_from_pasting_through_progress_to_the_proof(desk, scripted, serious_violations, scheme, width):
     page = desk(color_scheme=scheme, width=width)
-    page.get_by_text("Your own sources").click()
     page.get_by_label("Source text").fill("It opened in 1932.")
     assert serious_violations(page) == []
     scripted.gate.clear()
