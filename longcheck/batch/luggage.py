@@ -45,6 +45,12 @@ class Unpacked:
         moved |= {"sources": tuple(map(self._moved, settings.sources)), "cache_dir": Settings.load().cache_dir}
         self.settings = settings.model_copy(update=moved)
 
+    def discard_sources(self) -> None:
+        """Once they are indexed. Ray ends a worker without notice, which would leave them lying there."""
+        for copy in source_files(self.settings.sources):
+            if copy.resolve().is_relative_to(self._root):
+                copy.unlink()
+
     def as_at_home(self, text: str) -> str:
         """Make the paths and `file:` URLs in a text those of the original files."""
         return text.replace(self._root.as_uri(), "file://").replace(str(self._root), "")

@@ -34,6 +34,8 @@ class _Worker:
         os.chdir(self._copies.working_folder if self._copies else job.working_folder)
         self._checker = Checker(self._copies.settings if self._copies else job.settings)
         self._checker.load()
+        if self._copies:
+            self._copies.discard_sources()
 
     def check(self, row: Row) -> Outcome:
         outcome = check_row(self._checker, row)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import signal
 import subprocess
 import sys
@@ -118,6 +119,12 @@ def test_ray_on_this_machine_resumes_a_plain_run(batches, unbroken, tmp_path):
     out.write_bytes(b"".join(unbroken.read_bytes().splitlines(keepends=True)[4:]))
     assert batches.finish(out, batches.start(out, "--ray", "--workers", "1")) == findings(unbroken)
     assert len(workers_in(out)) == 1
+
+
+@pytest.fixture(autouse=True)
+def own_ray_state(monkeypatch):
+    """Without a token Ray would store one in the home folder."""
+    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
 
 
 @pytest.fixture
