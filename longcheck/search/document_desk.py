@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from longcheck.cache import Cache
+from longcheck.documents.decoding import well_formed
 from longcheck.errors import CheckError
 from longcheck.records import Paragraph, ParsedPage, Passage, SearchResult, Usage
 from longcheck.search import limits
@@ -127,7 +128,7 @@ class DocumentDesk:
 
     def _spelling(self, query: str) -> str:
         """Queries that differ only in case or spacing are one query."""
-        query = " ".join(query.split())
+        query = " ".join(well_formed(query).split())
         return self._spellings.setdefault(query.casefold(), query)
 
     def _own_passages(self, query: str, limit: int) -> list[Passage]:

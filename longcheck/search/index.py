@@ -4,17 +4,20 @@ Scores are BM25's, but put together here. Tantivy's own count deleted passages a
 so an updated index would rank differently from a fresh one.
 """
 
-import hashlib
 import math
+import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from pathlib import Path
 
 import tantivy
 from pydantic import TypeAdapter
-from tantivy import DocAddress, Occur, Query
+from tantivy import Occur, Query
 
+from longcheck.documents.decoding import well_formed
 from longcheck.records import ParsedPage, Passage
+from longcheck.search.addresses import without_fragment
 from longcheck.search.passages import split_passages
 from longcheck.search.terms import terms
 
@@ -23,9 +26,10 @@ _K1, _B, _USUAL_LENGTH = 1.2, 0.4, 24
 _AGAIN, _AGAIN_WEIGHT = "+", _K1 / (2 + _K1)
 # So is a term that only the passage before has, since "She was born in 1902" names nobody.
 _BEFORE, _BEFORE_WEIGHT = "<", 0.3
-# In a large index only passages with one of the query's rarer terms are scored, which keeps look-ups flat.
+# In a large index only passages with one of the query's rarer terms are scored, which bounds a look-up's cost.
 _CANDIDATES = 20_000
 _PASSAGE = TypeAdapter(Passage)
+_terms_of = lru_cache(maxsize=8)(terms)  # neighbouring passages share most of their texts
 
 
 def _schema() -> tantivy.Schema:
@@ -49,6 +53,7 @@ class PassageIndex:
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
         self._index = tantivy.Index(_SCHEMA, str(folder) if folder else None)
+        self._writer_bytes = 100_000_000 if folder else 15_000_000  # the least allowed, and the quickest to set up
         self._index.config_reader("manual")
         self._searcher = self._index.searcher()
 
@@ -65,7 +70,7 @@ class PassageIndex:
         """Add and remove pages by their origin, all or nothing."""
         if not added and not removed:
             return
-        writer = self._index.writer(heap_size=100_000_000, num_threads=1)
+        writer = self._index.writer(heap_size=self._writer_bytes, num_threads=1)
         try:
             for origin in removed:
                 writer.delete_documents_by_term("origin", origin)
@@ -102,10 +107,9 @@ class PassageIndex:
             needed = _rarest(counts) if url is None else list(counts)
             required.append(Query.term_set_query(_SCHEMA, "terms", needed))
         clauses += [(Occur.Must, Query.const_score_query(part, 0.0)) for part in required]
-        stored = (self._searcher.doc(address)["passage"][0] for address in self._best(clauses, limit))
-        return list(dict.fromkeys(map(_PASSAGE.validate_json, stored)))
+        return list(dict.fromkeys(map(_PASSAGE.validate_json, self._best(clauses, limit))))
 
-    def _best(self, clauses: list[tuple[Occur, Query]], limit: int) -> list[DocAddress]:
+    def _best(self, clauses: list[tuple[Occur, Query]], limit: int) -> list[bytes]:
         """Tantivy breaks ties by where passages happen to lie, so take all that tie for last place, and sort."""
         if limit <= 0:
             return []
@@ -116,12 +120,19 @@ class PassageIndex:
                 break
             depth *= 8
         orders = self._searcher.fast_field_values("order", [address for _, address in hits])
-        ranked = sorted(zip(hits, orders, strict=True), key=lambda pair: (-pair[0][0], pair[1]))
-        return [address for (_, address), _ in ranked[:limit]]
+        ranks = [(-score, order) for (score, _), order in zip(hits, orders, strict=True)]
+        last = max(sorted(ranks)[:limit], default=(0, 0))
+        best = [
+            (rank, self._searcher.doc(address)["passage"][0])
+            for rank, (_, address) in zip(ranks, hits, strict=True)
+            if rank <= last
+        ]
+        return [stored for _, stored in sorted(best)[:limit]]
 
     def _count(self, field: str, term: str) -> int:
         """Unlike doc_freq, this leaves out deleted passages."""
-        return self._searcher.search(Query.term_query(_SCHEMA, field, term, "basic"), 1).count
+        found = self._searcher.search(Query.term_query(_SCHEMA, field, term, "basic"), 1)
+        return int(found.count)  # type: ignore[attr-defined]  # tantivy's stubs leave it out
 
 
 def _scored(term: str, weight: float) -> tuple[Occur, Query]:
@@ -142,20 +153,21 @@ def _rarest(counts: dict[str, int]) -> list[str]:
 
 
 def _entry(passage: Passage, position: int, origin: str) -> tantivy.Document:
-    words = Counter(terms(f"{passage.title}\n{passage.heading}\n{passage.text}"))
+    words = Counter(_terms_of(passage.title) + _terms_of(passage.heading) + _terms_of(passage.text))
     again = [word + _AGAIN for word, count in words.items() if count > 1]
-    before = [word + _BEFORE for word in terms(passage.before) if word not in words]
-    stored = _PASSAGE.dump_json(passage, exclude_defaults=True)
+    before = [word + _BEFORE for word in _terms_of(passage.before) if word not in words]
+    # Ties go to the earlier passage, then by a hash that stays the same when the sources move to another folder.
+    lot = zlib.crc32(f"{passage.text} {passage.url.rpartition('/')[2]}".encode())
     brevity = (1 + _K1) / (1 + _K1 * (1 - _B + _B * words.total() / _USUAL_LENGTH))
     entry = tantivy.Document()
     entry.add_text("terms", " ".join([*words, *again, *before]))
     entry.add_text("page", _page_key(passage.url))
     entry.add_text("origin", origin)
     entry.add_float("brevity", 2 ** (10 * brevity) - 2)  # tantivy multiplies a score by log2(2 + this), if this > 0
-    entry.add_unsigned("order", position << 40 | int.from_bytes(hashlib.blake2b(stored, digest_size=5).digest()))
-    entry.add_bytes("passage", stored)
+    entry.add_unsigned("order", position << 32 | lot)
+    entry.add_bytes("passage", _PASSAGE.dump_json(passage, exclude_defaults=True))
     return entry
 
 
 def _page_key(url: str) -> str:
-    return url.partition("#")[0]
+    return well_formed(without_fragment(url))

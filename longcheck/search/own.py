@@ -1,7 +1,9 @@
 """The pages that the user brought for one document: its contexts, and the sources."""
 
+import json
 from collections.abc import Sequence
 
+from longcheck.documents.decoding import well_formed
 from longcheck.documents.pages import parse_page
 from longcheck.records import Page, ParsedPage, Passage
 from longcheck.search.index import PassageIndex
@@ -38,6 +40,8 @@ class OwnPages:
 
 
 def _parsed(context: str | Page | ParsedPage, number: int) -> ParsedPage:
-    page = Page(text=context) if isinstance(context, str) else context
-    page = page.model_copy(update={"url": page.url or f"context:{number}"})
-    return parse_page(page, own=True) if isinstance(page, Page) else page
+    if isinstance(context, ParsedPage):
+        return context
+    fields = {"text": context} if isinstance(context, str) else context.model_dump()
+    fields["url"] = fields.get("url") or f"context:{number}"
+    return parse_page(Page.model_validate_json(well_formed(json.dumps(fields, ensure_ascii=False))), own=True)

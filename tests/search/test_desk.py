@@ -33,6 +33,14 @@ def test_a_few_contexts_are_offered_even_with_no_word_in_common(desk):
     assert {(passage.url, passage.text) for passage in found} == {("context:1", BUILT), ("notes/7", KEEPER)}
 
 
+def test_half_an_emoji_breaks_nothing(web, desk):
+    half = "lighthouse \ud83d"
+    web.serve("/search", {"results": [{"url": web.url + "/\ud83d", "title": half, "content": half}]})
+    opened = desk(half, [Page(text=half, url=half, title=half)], **web.settings)
+    assert texts(opened.search([half], 5)[0]) == ["lighthouse \ufffd"] * 2
+    assert opened.cited([web.url + "/\ud83e"], half) == {}
+
+
 def test_empty_contexts_are_a_place_with_nothing_in_it(desk):
     assert not desk().can_search
     assert desk(contexts=[]).can_search

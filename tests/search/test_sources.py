@@ -194,6 +194,23 @@ def test_ties_fall_the_same_way_however_many_there_are():
     assert forward.find("lighthouse", 3) == backward.find("lighthouse", 3) != []
 
 
+def test_ties_fall_the_same_way_wherever_the_sources_lie():
+    found = []
+    for root in ("here", "there"):
+        same = [page(f"file:///{root}/{folder}/{name}.txt", BUILT) for folder in "abc" for name in "defg"]
+        built = PassageIndex()
+        built.add(same if found else reversed(same))
+        found.append([passage.url.replace(root, "") for passage in built.find("lighthouse", 4)])
+    assert found[0] == found[1] != []
+
+
+def test_a_sentence_is_found_by_the_name_in_the_one_before():
+    built = PassageIndex()
+    born = "She was born on the mainland in the winter of 1840."
+    built.add(page(name, f"{name} kept the light for thirty years and more.", born) for name in ("Ida", "Edda", "Ann"))
+    assert [(passage.url, passage.text) for passage in built.find("Edda born mainland 1840", 1)] == [("Edda", born)]
+
+
 def test_rare_terms_count_most_and_common_ones_still_count(monkeypatch):
     monkeypatch.setattr(index, "_CANDIDATES", 5)
     built = PassageIndex()

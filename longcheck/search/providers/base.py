@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
 from urllib.parse import urlsplit
 
+from longcheck.documents.decoding import well_formed
 from longcheck.errors import InputError
 from longcheck.records import SearchResult
 from longcheck.search import limits
@@ -101,7 +102,7 @@ class JsonApi(Engine):
 def results_from(rows: Sequence[Any], *, url: str, snippet: str) -> list[SearchResult]:
     """Read the usual list of objects. A row with no address is passed over, but a list of only such is no answer."""
     results = [
-        SearchResult(url=row[url], title=_text(row.get("title")), snippet=_text(row.get(snippet)))
+        SearchResult(url=_text(row[url]), title=_text(row.get("title")), snippet=_text(row.get(snippet)))
         for row in rows
         if row.get(url)
     ]
@@ -117,4 +118,4 @@ def without_markup(marked: str) -> str:
 
 def _text(value: object) -> str:
     # An engine that cuts a snippet short may cut an emoji in two, and half of one cannot be stored.
-    return str(value or "").encode(errors="ignore").decode()
+    return well_formed(str(value or ""))
