@@ -115,11 +115,10 @@ def _sentence_of(claim: str, numbered: int, sentences: Sequence[set[str]]) -> in
     """The sentence that the model names, unless the claim's words plainly come from another."""
     own = stems_of(claim)
     shared = [len(own & stems) for stems in sentences]
+    best = max(range(len(sentences)), key=lambda place: (shared[place], -len(sentences[place])))
     if 0 <= numbered < len(sentences) and shared[numbered]:
-        complete = own <= sentences[shared.index(max(shared))]
-        if not complete or 2 * shared[numbered] > max(shared):
-            return numbered
-    return shared.index(max(shared)) if 2 * max(shared) > len(own) else None
+        return best if own <= sentences[best] and 2 * shared[numbered] <= len(own) else numbered
+    return best if 2 * shared[best] > len(own) else None
 
 
 def _fault(reading: _Reading, sentence: Sentence, source: str) -> str | None:

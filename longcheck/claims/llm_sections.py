@@ -62,8 +62,8 @@ def _sentences(blocks: Sequence[Block]) -> Iterator[tuple[tuple[str, ...], Sente
             if row == 0:
                 columns[column] = _short(block)
                 continue
-            row_name = _short(block) if column == 0 else row_name
             if column == 0:
+                row_name = f"{columns.get(0, '')} {_short(block)}".strip()
                 continue
             label = f"row: {row_name}; column: {columns.get(column, '')}"
         elif block.kind == "item":

@@ -1,8 +1,8 @@
 """A model run in this process, by transformers."""
 
 import hashlib
-import os
 import threading
+from collections.abc import Callable
 from functools import cached_property
 from itertools import takewhile
 from operator import eq
@@ -14,6 +14,7 @@ from jinja2 import TemplateError
 from longcheck.errors import CheckError, InputError
 from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, TOP_TOKENS, Message, Reply, Request
 from longcheck.models.chat.replies import first_word_at, one_line
+from longcheck.models.hub import model_folder
 from longcheck.settings import Settings
 
 REMEMBERED_PROMPTS = 4
@@ -22,17 +23,18 @@ REMEMBERED_PROMPTS = 4
 class InProcessModel:
     """Decodes greedily, one request at a time, and reads again only what is new in a prompt."""
 
-    def __init__(self, name: str, settings: Settings) -> None:
+    def __init__(self, name: str, settings: Settings, notify: Callable[[str], None]) -> None:
         if not name:
             raise InputError("--model hf: needs a hub name or a folder after the colon")
-        self._name = os.path.expanduser(name)  # noqa: PTH111 - a hub name must keep its slash on Windows
+        self._name = name
         self._settings = settings
+        self._notify = notify
         self._busy = threading.Lock()
         self._memories: dict[Message, tuple[list[int], Any]] = {}
 
     @cached_property
     def identity(self) -> str:
-        folder = Path(self._name)
+        folder = Path(self._name).expanduser()
         files = sorted(path for path in folder.iterdir() if path.is_file()) if folder.is_dir() else []
         stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
         version = f" {hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]}" if stamps else ""
@@ -57,16 +59,26 @@ class InProcessModel:
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
         import torch
+        from safetensors import SafetensorError
         from transformers import AutoModelForCausalLM, AutoTokenizer
+        from transformers.utils import logging
 
+        from longcheck.models.runtime import choose_runtime
+
+        runtime = choose_runtime(self._settings)
+        # Unlike the encoders, an LLM in float32 would not fit most GPUs.
+        halved = self._settings.precision == "auto" and runtime.device == "cuda" and torch.cuda.is_bf16_supported()
+        folder = model_folder(self._name, offline=self._settings.offline, notify=self._notify)
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         try:
-            tokenizer: Any = AutoTokenizer.from_pretrained(self._name)
-            model: Any = AutoModelForCausalLM.from_pretrained(self._name, dtype=torch.bfloat16)
-        except (OSError, ValueError) as error:
+            tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            if not tokenizer.chat_template:
+                raise InputError(f"hf:{self._name} is not a chat model: its tokenizer has no chat template")
+            dtype = torch.bfloat16 if halved else runtime.dtype
+            model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, trust_remote_code=False)
+            return tokenizer, model.to(runtime.device).eval()
+        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
             raise InputError(f"cannot load the model hf:{self._name}: {one_line(str(error), 200)}") from error
-        if not tokenizer.chat_template:
-            raise InputError(f"hf:{self._name} is not a chat model: its tokenizer has no chat template")
-        return tokenizer, model.eval()
 
     def _encode(self, messages: tuple[Message, ...]) -> list[int]:
         tokenizer, _ = self._loaded

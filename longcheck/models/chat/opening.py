@@ -1,5 +1,6 @@
 """From settings to a chat model."""
 
+from collections.abc import Callable
 from importlib.util import find_spec
 
 from longcheck.cache import Cache
@@ -11,14 +12,14 @@ from longcheck.settings import Settings
 IN_PROCESS = "hf:"
 
 
-def open_chat(settings: Settings, cache: Cache) -> Chat:
+def open_chat(settings: Settings, cache: Cache, notify: Callable[[str], None] = lambda _: None) -> Chat:
     """Open `settings.model`. Nothing is loaded or contacted until a reply is wanted that the cache lacks."""
     if not settings.model:
         raise InputError("this needs an LLM: name one with --model")
     if settings.model.startswith(IN_PROCESS):
         from longcheck.models.chat.in_process import InProcessModel
 
-        local = InProcessModel(settings.model.removeprefix(IN_PROCESS), settings)
+        local = InProcessModel(settings.model.removeprefix(IN_PROCESS), settings, notify)
         return Chat(local, cache, max_tokens_total=settings.max_tokens_total)
     endpoint = Endpoint.of(settings)
     if not find_spec("openai"):

@@ -36,11 +36,12 @@ class ServedModel:
         self._call = threading.local()
         self._failures = 0
         self._rest_until = 0.0
+        key = endpoint.key or "none"  # the client insists on one
         self._client = openai.OpenAI(
             base_url=str(endpoint.url.copy_with(query=None)),
             default_query=dict(endpoint.url.params),
-            api_key=endpoint.key or "none",
-            default_headers=None if endpoint.key_variable == OPENAI_KEY else _without_openai_account(endpoint.key),
+            api_key=key,
+            default_headers=None if endpoint.key_variable == OPENAI_KEY else _without_openai_account(key),
             timeout=openai.Timeout(timeout, connect=min(timeout, 10)),
             max_retries=RETRIES,
             http_client=openai.DefaultHttpxClient(
@@ -125,4 +126,4 @@ def _without_openai_account(key: str) -> dict[str, Any]:
     """The client would send these to any server, straight from the environment."""
     custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
     withheld = {"OpenAI-Organization", "OpenAI-Project", *(name for name in custom if name.lower() != "authorization")}
-    return {**dict.fromkeys(withheld, openai.omit), "Authorization": f"Bearer {key}" if key else openai.omit}
+    return {**dict.fromkeys(withheld, openai.omit), "Authorization": f"Bearer {key}"}
