@@ -8,13 +8,17 @@ _CONNECTIVES = (
     "however|moreover|furthermore|additionally|in addition|also|besides|therefore|thus|hence|consequently|as a result"
     "|for example|for instance|in fact|indeed|actually|of course|overall|in summary|in short|in conclusion|to sum up"
     "|to summari[sz]e|in other words|in contrast|by contrast|conversely|on the other hand|similarly|likewise|meanwhile"
-    "|nevertheless|nonetheless|still|that said|that being said|finally|lastly|firstly|secondly|thirdly|first|second|third"
-    "|interestingly|notably|importantly|surprisingly|unfortunately|fortunately|sadly|specifically|in particular|ultimately"
+    "|nevertheless|nonetheless|still|that said|that being said|finally|lastly|firstly"
+    "|secondly|thirdly|first|second|third"
+    "|interestingly|notably|importantly|surprisingly|unfortunately|fortunately|sadly"
+    "|specifically|in particular|ultimately"
     "|yes|no|sure|certainly|absolutely|well|okay|ok|so|and|but|yet|hello|hi|sorry|by the way|to answer your question"
+    "|you(?:'re| are) (?:absolutely )?(?:right|correct)"
     "|(?:great|good|excellent) question|as you (?:may |might )?know|as (?:mentioned|noted)(?: above| earlier| before)?"
 )
 _OWN_SOURCES = (
-    r"(?:some of )?(?:the|my|our) (?:\w+ ){0,2}(?:search(?:es| results?)?|knowledge|training data)(?: (?:that )?I found)?"
+    r"(?:some of )?(?:the|my|our) (?:\w+ ){0,2}(?:search(?:es| results?)?|knowledge"
+    r"|training data)(?: (?:that )?I found)?"
     r"|the (?:(?:provided|given|reference) (?:text|context|passage|information)|(?:text|context|information) provided)"
 )
 _FRAME = re.compile(
@@ -25,7 +29,7 @@ _FRAME = re.compile(
     r"|(?:it(?: is|'s) (?:also )?(?:important|worth|interesting) (?:to )?(?:not|mention|remember)\w*|it should be noted"
     r"|(?:please )?(?:note|remember|keep in mind|bear in mind|be aware)|did you know|I can (?:tell you|confirm)"
     r"|I (?:found|should (?:note|mention|point out))) that "
-    r"|(?:note|fun fact|answer|short answer|summary|tl;dr|conclusion|important|bottom line): "
+    r"|(?:note|fun fact|answer|short answer|summary|tl;dr|conclusion|important|bottom line|step \d+): "
     r"|[•·▪►→✓✔✅☑⭐★*]+ ?)+",
     re.IGNORECASE,
 )

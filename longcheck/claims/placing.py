@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from longcheck.claims.draft import ADDED, Draft
 from longcheck.claims.prose import Prose
@@ -24,13 +24,13 @@ def placed_claims(sentence: Prose, drafts: Sequence[Draft], cited: Sequence[Cita
         spans = _spans(sentence, own) or _spans(sentence, used) or (sentence.span,)
         citations = sentence.citations if len(drafts) == 1 else _citations(sentence, used, max(own or used, default=0))
         claims.append(Claim(text=_finished(draft.text), spans=spans, citations=(*citations, *cited)))
-    return sorted(claims, key=lambda claim: claim.spans[0])
+    return claims
 
 
 def _with_gaps_closed(sentence: Prose, places: set[int]) -> set[int]:
     """Add the spaces and punctuation between a claim's words, and the rest of a word that a name replaced."""
     ordered = sorted(places)
-    for before, after in zip(ordered, ordered[1:], strict=False):
+    for before, after in pairwise(ordered):
         if 1 < after - before < 5 and not re.search(r"\W\w+\W", sentence.text[before : after + 1]):
             places.update(range(before, after))
     return places

@@ -14,6 +14,7 @@ _PLAIN = str.maketrans("‘’‛“”„‑", "'''\"\"\"-")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200d-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 _EMOJI = re.compile("[\U0001f1e6-\U0001faff✨⚠⚡❗❤➡]")
 _SOURCE_WORD = re.compile(r"\[?(?:source|link|ref)(?: \d+)?]?", re.IGNORECASE)
+_QUOTATION = re.compile(r'(?<=[\s:：,，])"\w[^"]{0,400}(?<!\s)"|^"\w[^"]{0,400},"')
 _HAN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
 
@@ -56,7 +57,16 @@ class Prose:
         return Prose(self.text[start:end], self.starts[start:end], self.ends[start:end], cited, apart)
 
     def sentences(self) -> list["Prose"]:
-        return [self.cut(start, end) for start, end in sentence_spans(self.text)]
+        """A quotation of a few sentences stays in one, so that none of it loses its speaker."""
+        quotations = [found.span() for found in _QUOTATION.finditer(self.text)]
+        spans: list[Span] = []
+        for start, end in sentence_spans(self.text):
+            nearest = bisect_left(quotations, (start,)) - 1
+            if spans and nearest >= 0 and start < quotations[nearest][1]:
+                spans[-1] = (spans[-1][0], end)
+            else:
+                spans.append((start, end))
+        return [self.cut(start, end) for start, end in spans]
 
 
 def prose_of(block: Block) -> Prose:

@@ -8,9 +8,11 @@ from longcheck.claims.prose import Prose
 from longcheck.claims.reference.memory import Memory
 from longcheck.claims.reference.mentions import Mention
 from longcheck.claims.reference.pronouns import resolved
+from longcheck.claims.reference.topics import mention_of_name, name_in_title
 from longcheck.claims.sifting import sifted
 from longcheck.claims.splits import atomic_parts
 from longcheck.claims.syntax import Grammar
+from longcheck.claims.worthiness import reason_to_skip
 from longcheck.documents.language import language_of
 from longcheck.records import Citation, Claim, Skipped, Span
 
@@ -31,11 +33,20 @@ class Tally:
         """English rules would only mangle another language."""
         return self.grammar if language_of(sentence.text) == "en" else _NO_GRAMMAR
 
+    def note_name(self, name: str) -> None:
+        """What follows is about this name or, with none, about nothing that a pronoun could be given."""
+        if name:
+            self.memory.note_topic([mention_of_name(name, self.grammar)])
+        else:
+            self.memory.note(None)
+
     def read(self, sentence: Prose, *, start: int = 0, scope: str = "", cited: Sequence[Citation] = ()) -> None:
         """Judge and split a sentence, from `start` on. `scope` goes before each claim; `cited` is added to each."""
         statement, skipped = sifted(Draft.of(sentence.text)[start:], self.grammar_for(sentence))
         for talk, reason in skipped:
             self.skip(sentence.span_of(talk.places[0], talk.places[-1] + 1), reason)
+            if reason == "lead-in" and (name := name_in_title(talk.text)):
+                self.note_name(name)
         if statement:
             self.state(sentence, statement, scope=scope, cited=cited)
 
@@ -55,7 +66,16 @@ class Tally:
             if parsed and scope.endswith(" that"):
                 named = parsed.inner(0)
             claims.append(joined(scope, named).capitalised())
-        self.claims += placed_claims(sentence, claims, cited)
+        for part, claim in sorted(zip(parts, placed_claims(sentence, claims, cited), strict=True), key=_position):
+            # Splitting may lay bare an opinion or a piece of advice beside the facts.
+            if reason := len(parts) > 1 and reason_to_skip(part.text, grammar):
+                self.skipped.append(Skipped(spans=claim.spans, reason=reason))
+            else:
+                self.claims.append(claim)
+
+
+def _position(placed: tuple[Draft, Claim]) -> Span:
+    return placed[1].spans[0]
 
 
 def _has_own_subject(part: Draft, earlier: Sequence[Draft]) -> bool:

@@ -20,7 +20,7 @@ DOWNLOAD_SECONDS = 120
 
 
 def load_parser(*, download: bool = True, cache_dir: Path | None = None) -> "Language | None":
-    """Load the pipeline, or give None. If it is missing, spaCy's downloader is tried once for each Python environment."""
+    """Load the pipeline, or give None. If it is missing, spaCy's downloader is tried once per Python environment."""
     if download and not _installed():
         _download_once(cache_dir or Settings.load().cache_dir)
     if not _installed():
@@ -49,7 +49,7 @@ def _download_once(cache_dir: Path) -> None:
         with tried.open("a", encoding="utf-8") as note:
             note.write(f"{sys.prefix}\n")
         subprocess.run(
-            [sys.executable, "-m", "spacy", "download", PARSER_MODEL],
+            [sys.executable, "-P", "-m", "spacy", "download", PARSER_MODEL],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from longcheck.claims.reference.gender import PERSONAL, Gender
 from longcheck.claims.reference.mentions import NOUN_ROLES, Mention, mention_of
-from longcheck.claims.syntax import Parsed, child
+from longcheck.claims.syntax import Parsed, child, has_any
 from longcheck.claims.vocabulary import words
 
 _SENTENCES_KEPT = 12
@@ -26,7 +26,7 @@ _COMPANY = words("company firm business corporation startup manufacturer maker r
 _SETTLEMENT = words("city town village capital port")
 _COUNTRY = words("country nation")
 _WORK = words("film movie book novel album song series game play poem painting")
-_SYNONYMS = (_COMPANY, _SETTLEMENT, _COUNTRY, words("film movie"), words("book novel"))
+_SYNONYMS = (_COMPANY, _SETTLEMENT, _COUNTRY, words("film movie"), words("book novel"), words("song hymn"))
 _NAMEABLE = _COMPANY | _SETTLEMENT | _COUNTRY | _WORK | words(
     "organization organisation agency university school college museum library hospital bank airport station tower"
     " bridge castle palace cathedral church temple river lake island mountain canal dam park observatory theatre"
@@ -40,6 +40,7 @@ class _Sentence:
     subject: Mention | None
     others: list[Mention]
     introduced: Mention | None = None
+    founded: bool = False
     strangers: frozenset[Gender] = frozenset()
     """Pronouns that it opens with and that could not be resolved; nor can the same ones after it."""
 
@@ -78,16 +79,24 @@ class Memory:
             subject = equal  # "The capital is Velmouth"
         elif opener and subject and opener.kind == "person":
             subject = replace(subject, relational=False)  # "it" cannot be the owner of "her first novel"
-        elif opener and parsed.subject and parsed.subject.lemma_ in _MEASURES:
+        elif opener and parsed.subject and has_any([parsed.subject], _MEASURES):
             subject = opener  # "Its revenue rose" is still about the firm
-        elif equal and subject and not subject.named and said and said.left_edge.lower_ == "the":
-            subject = replace(subject, relational=True)
+        elif (
+            equal
+            and subject
+            and subject.name.startswith("the ")
+            and equal.name.startswith("the ")
+            and not subject.named
+        ):
+            subject = equal if _describes(parsed) else subject  # "The fastest bird is the falcon"
         others = [mention for mention in (opener, *found.values()) if mention and mention is not subject]
         if equal and equal.named and equal is not subject:
             others.append(equal)
         introduced = found.get(made.i) if made and parsed.root.lemma_ in _INTRODUCING else None
         strangers = {PERSONAL[token.lower_] for token in parsed.doc[:1] if token.lower_ in PERSONAL}
-        return _Sentence(subject, others, introduced, frozenset(strangers))
+        return _Sentence(
+            subject, others, introduced, parsed.root.lemma_ in ("found", "establish"), frozenset(strangers)
+        )
 
     def note_topic(self, mentions: list[Mention]) -> None:
         """Take in the names of a heading, a label or the question."""
@@ -121,6 +130,12 @@ class Memory:
         return None
 
     def thing(self, *, passive: bool) -> Mention | None:
+        found = self._last_thing(passive)
+        if found:
+            found.kind = "thing"
+        return found
+
+    def _last_thing(self, passive: bool) -> Mention | None:
         if not self._sentences:
             return None
         last = self._sentences[-1]
@@ -132,10 +147,7 @@ class Memory:
             return introduced if introduced and introduced.definite else None
         if introduced and (passive or not introduced.named):
             return None
-        if not subject.definite or subject.relational:
-            return None
-        subject.kind = "thing"
-        return subject
+        return subject if subject.definite and not subject.relational else None
 
     def things(self) -> Mention | None:
         subject = self._sentences[-1].subject if self._sentences else None
@@ -179,6 +191,10 @@ class Memory:
         return known
 
 
+def _describes(parsed: Parsed) -> bool:
+    return any(token.tag_ in ("JJS", "RBS") for token in parsed.doc[: parsed.root.i])
+
+
 def _may_be(mention: Mention, gender: Gender, presumed: Mention | None) -> bool:
     if mention.plural or mention.kind == "thing" or mention.gender not in (None, gender):
         return False
@@ -196,6 +212,8 @@ def _company_in(sentence: _Sentence) -> Mention | None:
     subject = sentence.subject
     names = [m for m in sentence.mentions if _is_unclassed(m) and (m is subject or m.label not in (*_PLACES, "NORP"))]
     names = list({mention.name: mention for mention in names}.values())
+    if len(names) > 1 and sentence.founded:
+        return sentence.introduced if sentence.introduced in names else None
     if len(names) > 1:
         names = [mention for mention in names if mention.label != "PERSON"]
     if len(names) != 1 or (

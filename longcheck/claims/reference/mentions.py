@@ -16,15 +16,17 @@ if TYPE_CHECKING:
 
 Kind = Literal["person", "thing", "unknown"]
 
-NOUN_ROLES = ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "poss", "dative")
+NOUN_ROLES = ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "poss", "dative", "appos", "oprd")
 
 _LONGEST_PHRASE = 10
 _THINGS = words(
     "company firm inc inc. ltd corp corporation group labs university college institute school museum library hospital"
-    " bank airport station tower bridge castle palace cathedral church temple river lake island mountain mount canal dam"
+    " bank airport station tower bridge castle palace cathedral church temple river lake"
+    " island mountain mount canal dam"
     " park city town village country state observatory theatre theater hotel prize award medal war treaty act festival"
     " film novel book album song game language species software platform band team club port capital"
 )
+_COMPANY_ENDINGS = words("inc inc. ltd ltd. corp corp. labs systems motors technologies industries holdings airlines")
 _HUMAN_VERBS = words("bear die marry graduate study emigrate divorce")
 _INDEFINITE = words("a an some many several other another various different certain such that those")
 
@@ -63,7 +65,11 @@ def mention_of(parsed: Parsed, noun: Token) -> Mention | None:
         return inner
     phrase = _phrase(noun)
     capitals = [token for token in phrase if token.text[0].isupper() and token.pos_ != "DET"]
-    named = noun.pos_ == "PROPN" or any(token.i > 0 and token.i <= noun.i for token in capitals if token.dep_ != "poss")
+    named = (
+        noun.pos_ == "PROPN"
+        or noun.ent_type_ in ("GPE", "ORG", "PERSON")
+        or any(token.i > 0 and token.i <= noun.i for token in capitals if token.dep_ != "poss")
+    )
     name = parsed.inner(phrase.start, phrase.end).text
     gender = None if phrase[0].lower_ == "the" and named else _gender(phrase, noun)
     vague = has_any(noun.lefts, _INDEFINITE) or is_quantified(noun) or noun.lower_ in ("others", "one")
@@ -75,11 +81,16 @@ def mention_of(parsed: Parsed, noun: Token) -> Mention | None:
         plural=_is_several(parsed, noun, phrase),
         named=named,
         definite=not vague and not restricted and len(phrase) <= _LONGEST_PHRASE and name.count('"') % 2 == 0,
-        relational=not named and any(token.dep_ in ("poss", "pobj") for token in phrase if token != noun),
+        relational=not named and any(_is_owner(token, noun) for token in phrase),
         label=noun.ent_type_,
         gender=gender,
         classes=_classes(noun),
     )
+
+
+def _is_owner(token: Token, noun: Token) -> bool:
+    owns = token.dep_ == "poss" or (token.dep_ == "pobj" and (token.head.lower_ == "of" or token.pos_ == "PROPN"))
+    return owns and token != noun and is_plural(token) == is_plural(noun)
 
 
 def _quoted_title(parsed: Parsed, noun: Token) -> str:
@@ -130,9 +141,10 @@ def _kind(phrase: Span, noun: Token, named: bool) -> Kind:
 
 
 def _classes(noun: Token) -> set[str]:
-    found = {noun.lower_}
+    found = {noun.lower_, "company"} if noun.is_title and noun.lower_ in _COMPANY_ENDINGS else {noun.lower_}
     if noun.dep_ == "nsubj" and noun.head.lemma_ == "be" and (said := child(noun.head, "attr")) is not None:
-        found.add(said.lower_)
+        group = child(said, "prep") if said.lower_ == "one" else None
+        found.add(((group and child(group, "pobj")) or said).lemma_.lower())
     if (aside := child(noun, "appos")) is not None:
         found.add(aside.lower_)
     return found

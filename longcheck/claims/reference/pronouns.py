@@ -19,7 +19,8 @@ _CONTRACTIONS = {"'re": " are", "'ve": " have", "'ll": " will", "'s": " is"}
 _SINGULAR = words("it its")
 _PLURAL = words("they their")
 _EMPTY_IT = re.compile(
-    r"it(?:'s)? (?:\w+ ){0,3}(?:seems?|appears?|turn(?:s|ed) out|depends|rain(?:s|ed)|snow(?:s|ed)|(?:takes?|took|taken)"
+    r"it(?:'s)? (?:\w+ ){0,3}(?:seems?|appears?|turn(?:s|ed) out|depends|rain(?:s|ed)"
+    r"|snow(?:s|ed)|(?:takes?|took|taken)"
     r" (?!place|its|over|the name|part)|(?:until|time|possible|impossible|unclear|unknown|difficult|hard|easy|important"
     r"|necessary|common|illegal|legal|safe|true|likely|unlikely)\b.*\b(?:to|that|whether|if|how|why|when|what|who)\b)",
     re.IGNORECASE,

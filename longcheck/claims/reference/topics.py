@@ -5,7 +5,7 @@ import re
 from longcheck.claims.reference.gender import gender_of
 from longcheck.claims.reference.mentions import NOUN_ROLES, Mention, mention_of
 from longcheck.claims.syntax import Grammar
-from longcheck.claims.vocabulary import ATTRIBUTES, words
+from longcheck.claims.vocabulary import ATTRIBUTES, ROLES, words
 
 _SECTION_WORDS = words(
     "introduction overview summary background history early later personal life career legacy death education family"
@@ -14,13 +14,15 @@ _SECTION_WORDS = words(
     " basic general quick major notable products services specifications uses benefits risks pros cons timeline"
     " advantages disadvantages examples types causes symptoms treatment comparison highlights answer analysis profile"
     " architecture construction significance population demographics today operations at a glance points takeaways"
-    " top best other common picks tips steps reasons effects side health sources references options factors list"
+    " top best other common picks tips steps reasons effects side health sources"
+    " references options factors list specs bio"
 )
 _NAME = re.compile(
     r"(?:[A-Z0-9\"][^\s,:?]*|[a-z]+[A-Z]\S*)(?: (?:(?:of|the|de|van|von|da|and|&|for) )*[A-Z0-9][^\s,:?]*)*"
 )
-_ABOUT = re.compile(r"\b(?:about|of|on|for|regarding) (?P<name>(?:the )?[A-Z].*)", re.DOTALL)
+_ABOUT = re.compile(r"\b(?P<link>about|of|on|for|regarding) (?P<name>(?:the )?[A-Z].*)", re.DOTALL)
 _LONGEST_NAME = 8
+_LONGEST_TITLE = 150
 
 
 def is_section_title(text: str) -> bool:
@@ -30,14 +32,21 @@ def is_section_title(text: str) -> bool:
 
 def name_in_title(text: str) -> str:
     """ "Acme" from "Acme", "Acme: An Overview" or "Key facts about Acme"; empty when no one name is its subject."""
-    text = re.sub(r"^\d+[.)] |(?: \([^()]*\))?[:.?]?$", "", text.partition(": ")[0].partition(" - ")[0])
-    about = _ABOUT.search(text)
-    if about and (is_section_title(text[: about.start()]) or not _NAME.fullmatch(text)):
+    text = re.split(r": | [-–—] ", text[:_LONGEST_TITLE])[0]
+    text = re.sub(r"^\d+[.)] |(?: \([^()]*\))?[:.?]?$", "", text)
+    if (about := _ABOUT.search(text)) and _only_announces(text[: about.start()], about["link"]):
         text = about["name"]
-    text = re.sub(r"^(?:About|Who [Ww]as|Who [Ii]s|What [Ii]s) ", "", text)
-    text = re.sub(r"^The ", "the ", text)
+    text = re.sub(r"^The ", "the ", re.sub(r"^(?:About|Who [Ww]as|Who [Ii]s|What [Ii]s) ", "", text))
     is_name = _NAME.fullmatch(text.removeprefix("the ")) and len(text.split()) <= _LONGEST_NAME
     return text if is_name and not is_section_title(text) and text.split()[-1].lower() not in _SECTION_WORDS else ""
+
+
+def _only_announces(opening: str, link: str) -> bool:
+    """ "The history of Acme" is about Acme, but "The founder of Acme" is not."""
+    last = opening.lower().split()[-1:]
+    if not last or last[0] in ROLES | {"capital", "city", "owner"}:
+        return False
+    return is_section_title(last[0]) and (link != "of" or is_section_title(opening) or not opening.istitle())
 
 
 def mention_of_name(name: str, grammar: Grammar) -> Mention:

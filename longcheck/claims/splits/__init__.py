@@ -3,10 +3,11 @@
 from longcheck.claims.draft import Draft
 from longcheck.claims.framing import without_frame
 from longcheck.claims.splits.appositives import split_appositive
+from longcheck.claims.splits.asides import with_commas
 from longcheck.claims.splits.clauses import split_contrast, split_coordinated, split_semicolon
 from longcheck.claims.splits.dates import split_dates
 from longcheck.claims.splits.objects import split_objects
-from longcheck.claims.splits.participles import split_fronted, split_inserted, split_reduced
+from longcheck.claims.splits.participles import split_fronted, split_inserted, split_reduced, split_trailing
 from longcheck.claims.splits.relatives import split_predicate, split_relative
 from longcheck.claims.splits.verbs import split_verbs
 from longcheck.claims.syntax import Grammar
@@ -21,6 +22,7 @@ _SPLITS = (
     split_relative,
     split_inserted,
     split_fronted,
+    split_trailing,
     split_verbs,
     split_predicate,
     split_reduced,
@@ -31,6 +33,10 @@ _DEEPEST = 5
 
 def atomic_parts(draft: Draft, grammar: Grammar, sealed: frozenset[int], depth: int = 0) -> list[Draft]:
     """Split as far as is safe. A split stands only if each part, parsed afresh, is a sentence."""
+    if depth == 0 and (plain := with_commas(draft)):
+        parts = atomic_parts(plain, grammar, sealed, 1)
+        if all(plain.text.count(",") - part.text.count(",") >= 2 for part in parts):
+            return parts
     parsed = grammar.parse(draft, sealed)
     if parsed is None or depth == _DEEPEST:
         return [draft]

@@ -24,7 +24,9 @@ def split_appositive(parsed: Parsed) -> list[Draft]:
         if any(token.text == "," for token in phrase) or (child(noun, "conj") and _may_be_list(aside)):
             continue
         past = is_past(parsed.root) and aside.anchor.ent_type_ not in _LASTING
-        verb = be(plural=aside.anchor.tag_ == "NNS", past=past)
+        past = past and not any(token.tag_ in ("VBZ", "MD") for token in phrase)
+        several = aside.anchor.tag_ == "NNS" or (aside.anchor.tag_ == "NNPS" and noun.tag_ == "NNS")
+        verb = be(plural=several, past=past)
         words = parsed.cut(aside.start, aside.end)
         if _describes(aside, noun):
             return [aside.rest(), aside.claim(aside.about, verb, words)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,8 @@ from longcheck.claims.vocabulary import words
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
+_ASIDE = r"(?:an?|the|which|who) [^—–(),]+?"
+_SET_OFF = re.compile(rf" ?[—–] ?(?P<dashed>{_ASIDE}) ?[—–] ?(?=\w)| \((?P<bracketed>{_ASIDE})\) (?=\w)")
 _VAGUE = words("a an some many several various other different certain such specific more numerous another")
 
 
@@ -46,6 +49,15 @@ class Aside:
         in_subject = parsed.subject is not None and parsed.subject in (self.anchor, *self.anchor.ancestors)
         runs_on = in_subject or parsed.doc[self.end + 1 : self.end + 2].text in ("in", "on", "at", "to", "for", "by")
         return joined(before, parsed.cut(self.end + runs_on))
+
+
+def with_commas(draft: Draft) -> Draft | None:
+    """The sentence with commas for the dashes or brackets around an aside, which the parser reads better."""
+    found = _SET_OFF.search(draft.text)
+    if found is None:
+        return None
+    start, end = found.span(found.lastgroup or 0)
+    return joined(draft[: found.start()], ",", draft[start:end], ",", draft[found.end() :])
 
 
 def aside_at(parsed: Parsed, head: Token) -> Aside | None:

@@ -16,10 +16,12 @@ from longcheck.claims.splits.scope import (
     opening,
 )
 from longcheck.claims.syntax import SUBJECTS, Parsed, child, children, has_any, is_finite
+from longcheck.claims.vocabulary import ATTRIBUTES, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
+_RELATIONAL = ATTRIBUTES | words("day rest cause amount result effect reason level percentage average risk")
 _CONTRASTS = ("while", "whereas", "although", "though")
 
 
@@ -77,8 +79,21 @@ def _stands_alone(verb: Token) -> bool:
     return child(verb, *SUBJECTS) is not None and is_finite(verb) and any(True for _ in verb.rights)
 
 
+def _is_elliptical(parsed: Parsed, start: int) -> bool:
+    """ "Flu is common, but the death rate is low" speaks of the death rate of flu; "and that …" goes on a report."""
+    subject = next((token for token in parsed.doc[start:] if token.dep_ in SUBJECTS), None)
+    if subject is None or parsed.doc[start].lower_ == "that":
+        return True
+    named = any(token.pos_ == "PROPN" for token in subject.subtree)
+    return subject.lemma_ in _RELATIONAL and subject.left_edge.lower_ == "the" and not named
+
+
 def _leans_back(parsed: Parsed, start: int) -> bool:
     """A pronoun that opens the clause can be resolved later; any other needs the clause before."""
     rest = parsed.doc[start + (parsed.cut(start, start + 1).text == "it") :]
     opens_with_pronoun = parsed.cut(start, start + 1).text in ("it", "they", "its", "their")
-    return leans_back(rest) or (not opens_with_pronoun and any(token.lower_ in ("its", "they") for token in rest))
+    return (
+        _is_elliptical(parsed, start)
+        or leans_back(rest)
+        or (not opens_with_pronoun and any(token.lower_ in ("its", "they") for token in rest))
+    )

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
 _MOST_ITEMS = 8
+# Each example repeats the whole sentence, and a long run of them would outweigh the rest of the text in its score.
+_MOST_EXAMPLES = 4
 _COLLECTIVE = words(
     "combine connect link join mix blend merge unite compare contrast separate divide split distinguish balance"
     " consist comprise compose total equal pair bridge span alternate integrate confuse swap form mean stand define"
@@ -76,6 +78,18 @@ def _one_for_each(parsed: Parsed, heads: list[Token]) -> list[Draft]:
     items = _items(parsed, heads)
     if not items or len(items) > _MOST_ITEMS or _is_one_name(parsed, items) or _shares_words(heads, items):
         return []
+    named = [item.root.pos_ == "PROPN" for item in items]
+    if (
+        heads[0].dep_ == "pobj"
+        and _introduces_examples(heads[0].head)
+        and len(items) > _MOST_EXAMPLES
+        and not all(named)
+    ):
+        return []
+    if any(token.tag_ == "PRP$" for item in items[1:] for token in item) and any(
+        token.pos_ == "PROPN" for token in items[0]
+    ):
+        return []  # "Ada and her son"
     rest = parsed.doc[items[-1].end :]
     if len(rest) and any(item.end > head.i + 1 for head, item in zip(heads[:-1], items, strict=False)):
         return []  # "won gold in 1990 and silver in 1994": the date is the last item's alone

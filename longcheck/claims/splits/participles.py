@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.splits.asides import aside_at
 from longcheck.claims.splits.relatives import predicate_noun, subject_of
-from longcheck.claims.splits.scope import has_trailing_scope, is_quantified
-from longcheck.claims.syntax import Parsed, be, child, is_past
-from longcheck.claims.vocabulary import EVENTS, STATES
+from longcheck.claims.splits.scope import HEDGES, REPORTING, has_trailing_scope, is_negated, is_quantified, leans_back
+from longcheck.claims.syntax import Parsed, be, child, children, conjuncts, has_any, is_past
+from longcheck.claims.vocabulary import EVENTS, STATES, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -27,6 +27,10 @@ _TENSED = {
     "starring": ("stars", "star", "starred"),
     "featuring": ("features", "feature", "featured"),
 }
+# After the main clause, these tell what its subject did; the others tell what the whole event did.
+_OUTCOMES = {"becoming": "became", "winning": "won", "scoring": "scored", "grossing": "grossed", "serving": "served"}
+_HARMS = {"killing": "killed", "injuring": "injured", "destroying": "destroyed", "displacing": "displaced"}
+_DISASTERS = words("earthquake quake storm hurricane typhoon cyclone tornado tsunami flood fire eruption explosion")
 
 
 def split_fronted(parsed: Parsed) -> list[Draft]:
@@ -50,6 +54,25 @@ def split_inserted(parsed: Parsed) -> list[Draft]:
         if aside and predicate:
             return [aside.rest(), aside.claim(aside.about, predicate)]
     return []
+
+
+def split_trailing(parsed: Parsed) -> list[Draft]:
+    subject, root = parsed.subject, parsed.root
+    if subject is None or is_quantified(subject) or has_trailing_scope(parsed) or not is_past(root):
+        return []
+    forms = _OUTCOMES | (_HARMS if subject.lower_ in _DISASTERS else {})
+    verb = next((verb for verb in children(root, "advcl") if verb.lower_ in forms), None)
+    if verb is None or verb.nbor(-1).text != "," or verb.right_edge.i != len(parsed.doc) - 1:
+        return []
+    if is_negated(parsed.doc) or has_any(parsed.doc, HEDGES | REPORTING) or leans_back(parsed.doc[verb.i :]):
+        return []
+    others = [forms.get(other.lower_) for other in conjuncts(verb)]
+    if None in others or subject.left_edge.lower_ in ("a", "an"):
+        return []
+    predicate = parsed.draft
+    for other in reversed(conjuncts(verb)):
+        predicate = predicate.replaced(other.idx, other.idx + len(other), forms[other.lower_])
+    return [parsed.cut(0, verb.i), joined(subject_of(parsed, subject), predicate[verb.idx :])]
 
 
 def split_reduced(parsed: Parsed) -> list[Draft]:

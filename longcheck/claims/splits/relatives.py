@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.splits.asides import Aside, aside_at
 from longcheck.claims.splits.scope import HEDGES, has_trailing_scope, is_negated, is_quantified, leans_back, opening
-from longcheck.claims.syntax import AUXILIARIES, SUBJECTS, Parsed, child, has_any
+from longcheck.claims.syntax import AUXILIARIES, SUBJECTS, Parsed, child, children, has_any
 from longcheck.claims.vocabulary import words
 
 if TYPE_CHECKING:
@@ -44,14 +44,33 @@ def _as_claim(aside: Aside, verb: Token) -> Draft | None:
     if pronoun.lower_ == "where" and anchor.ent_type_ in ("GPE", "ORG", "FAC", "LOC") and anchor.dep_ == "pobj":
         place = joined(anchor.head.lower_ if anchor.head.lower_ in ("in", "at", "on") else "in", aside.about)
         return aside.claim(place + ",", clause) if aside.closes_sentence else None
-    if pronoun.lower_ not in ("who", "which") or pronoun.dep_ not in SUBJECTS:
-        return None
-    if pronoun.lower_ == "which" and after_verb and (verb.lemma_ in _CONSEQUENCES or _comments_on_clause(anchor, verb)):
+    if pronoun.lower_ in ("which", "whom") and pronoun.dep_ == "dobj" and pronoun.head == verb and not after_verb:
+        plain = not child(verb, "prt", "xcomp", "ccomp", "conj", "dative")
+        return (
+            aside.claim(parsed.cut(aside.start + 1, verb.i + 1), aside.about, parsed.cut(verb.i + 1, aside.end))
+            if plain
+            else None
+        )
+    return (
+        _with_anchor_as_subject(aside, verb)
+        if pronoun.lower_ in ("who", "which") and pronoun.dep_ in SUBJECTS
+        else None
+    )
+
+
+def _with_anchor_as_subject(aside: Aside, verb: Token) -> Draft | None:
+    parsed, anchor = aside.parsed, aside.anchor
+    after_verb = anchor.i > parsed.root.i
+    if (
+        parsed.doc[aside.start].lower_ == "which"
+        and after_verb
+        and (verb.lemma_ in _CONSEQUENCES or _comments_on_clause(anchor, verb))
+    ):
         return None
     number = (child(verb, *AUXILIARIES) or verb).tag_
     if (number, anchor.tag_) in (("VBZ", "NNS"), ("VBP", "NN"), ("VBP", "NNP")):
         return None
-    return aside.claim(aside.about, clause)
+    return aside.claim(aside.about, parsed.cut(aside.start + 1, aside.end))
 
 
 def _comments_on_clause(anchor: Token, verb: Token) -> bool:
@@ -99,7 +118,9 @@ def predicate_noun(parsed: Parsed) -> Token | None:
         or subject.left_edge.lower_ in ("a", "an")
     ):
         return None
-    return noun if child(noun, "amod", "compound", "conj") or subject.pos_ == "PROPN" else None
+    named = subject.lower_ in ("he", "she") or (subject.pos_ == "PROPN" and (subject.ent_type_ or subject.i))
+    specific = child(noun, "compound", "conj") or any(word.is_title for word in children(noun, "amod"))
+    return noun if named or specific else None
 
 
 def subject_of(parsed: Parsed, subject: Token) -> Draft:

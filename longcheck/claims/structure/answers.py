@@ -3,10 +3,15 @@
 import re
 
 from longcheck.claims.draft import Draft, joined
+from longcheck.claims.framing import without_frame
+from longcheck.claims.prose import Prose
 from longcheck.claims.syntax import Grammar
+from longcheck.claims.tally import Tally
+from longcheck.claims.worthiness import reason_to_skip
 
 _YES_OR_NO = re.compile(
-    r"(?P<word>yes|no)(?:,? (?:it|he|she|they|there) (?:is|was|are|were|does|did|do|has|have|can|will)(?: not|n't|not)?)?",
+    r"(?P<word>yes|no)(?:,? (?:it|he|she|they|there) (?:is|was|are|were|does|did|do|has"
+    r"|have|can|will)(?: not|n't|not)?)?",
     re.IGNORECASE,
 )
 _BE = r"(?P<be>is|was|are|were)"
@@ -17,20 +22,46 @@ _CIRCUMSTANCE = re.compile(
 _HOW_MANY = re.compile(r"how many (?P<things>.+) (?P<do>does|do|did) (?P<subject>.+) have", re.IGNORECASE)
 _MEASURE = re.compile(rf"how (?P<size>tall|high|long|deep|wide) {_BE} (?P<subject>.+)", re.IGNORECASE)
 _COMMON_OPENING = re.compile(
-    r"(?:The|An?|About|Around|In|On|At|Over|Nearly|Roughly|Approximately) |(?:Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten)$"
+    r"(?:The|An?|About|Around|In|On|At|Over|Nearly|Roughly|Approximately) |(?:Two|Three"
+    r"|Four|Five|Six|Seven|Eight|Nine|Ten)$"
 )
 _PAST = dict(
     pair.split(":")
-    for pair in "open:opened close:closed end:ended start:started begin:began die:died fall:fell sink:sank happen:happened"
-    " occur:occurred retire:retired launch:launched erupt:erupted arrive:arrived live:lived".split()
+    for pair in "open:opened close:closed end:ended start:started begin:began die:died fall:fell sink:sank"
+    " happen:happened occur:occurred retire:retired launch:launched erupt:erupted arrive:arrived live:lived".split()
 )
 _AGENT = re.compile(r"who (?!(?:is|was|are|were|did|does|do)\b)(?P<rest>.+)", re.IGNORECASE)
 _PREPOSITION = re.compile(r"(?:in|on|at|around|about|near|during|between|after|before|from) ", re.IGNORECASE)
+_POINTING = re.compile(r"(?i:the answer is|that would be) |[Ii]t(?: is|'s| was) (?=[A-Z\d]\S*$)")
+_LONGEST_ANSWER = 12
 _LONGEST_QUESTION = 300
 
 
-def is_yes_or_no(answer: str) -> bool:
-    return _YES_OR_NO.fullmatch(answer) is not None
+def read_answer(tally: Tally, sentence: Prose, question: str) -> bool:
+    """Read a sentence as the bare answer to the question, if it is one and nothing has been claimed before it."""
+    if not question or tally.claims:
+        return False
+    answer = Draft.of(sentence.text).trimmed()
+    if not _YES_OR_NO.fullmatch(answer.text):
+        answer = without_frame(answer)
+        answer = answer[pointing.end() :] if (pointing := _POINTING.match(answer.text)) else answer
+        if not _is_bare(answer.text, question, tally.grammar_for(sentence)):
+            return False
+    tally.state(sentence, _answer_claim(question, answer, tally.grammar), split=False)
+    return True
+
+
+def _is_bare(answer: str, question: str, grammar: Grammar) -> bool:
+    length = len(answer.split())
+    if length > _LONGEST_ANSWER or reason_to_skip(answer, grammar if length > 2 else Grammar(None)):
+        return False
+    if re.search("[\u4e00-\u9fff]", answer):
+        return len(answer) <= _LONGEST_ANSWER and not re.search("[是有在于为了]", answer[1:])
+    parsed = grammar.parse(answer)
+    if length < 3 or parsed is None:
+        return length <= 3 and not (length > 1 and grammar.is_clause(answer))
+    # A sentence that the parser took for a fragment still shows itself by opening with the question's subject.
+    return not parsed.is_clause and not (parsed.doc[0].pos_ == "PROPN" and parsed.doc[0].text in question)
 
 
 def last_question(prompt: str) -> str:
@@ -44,7 +75,7 @@ def last_question(prompt: str) -> str:
     return " ".join(asked.replace("’", "'").split()) if len(asked) <= _LONGEST_QUESTION else ""
 
 
-def answer_claim(question: str, answer: Draft, grammar: Grammar) -> Draft:
+def _answer_claim(question: str, answer: Draft, grammar: Grammar) -> Draft:
     asked = question.rstrip("?？.。: ")
     if re.search("[\u4e00-\u9fff]", asked):
         return Draft.added(f"{asked}：") + answer

@@ -32,7 +32,7 @@ def is_title_line(block: Block, prose: Prose, grammar: Grammar) -> bool:
         return False
     bold = all("strong" in run.styles for run in block.runs if run.text.strip())
     capitalised = all(word[0].isupper() for word in _SMALL_WORDS.sub("", text).split())
-    return (bold or capitalised) and not grammar.is_clause(text)
+    return (bold or capitalised) and (bool(_ASKS.match(text)) or not is_headline(text, grammar))
 
 
 def is_source_entry(block: Block, prose: Prose, title: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from longcheck.claims.draft import Draft, joined
+from longcheck.claims.framing import without_frame
 from longcheck.claims.prose import Prose
 from longcheck.claims.reference.topics import is_section_title
 from longcheck.claims.structure.lead_ins import LeadIn
@@ -17,7 +18,7 @@ _LINK_TO_NEXT = re.compile(r"[,;] (?:and|or)$")
 def read_fragment(tally: Tally, sentence: Prose, lead_in: LeadIn, question: str) -> None:
     """Complete the item with its lead-in, its list's subject or, failing those, the question."""
     grammar = tally.grammar_for(sentence)
-    item = Draft.of(sentence.text).trimmed()
+    item = without_frame(Draft.of(sentence.text).trimmed())
     if link := _LINK_TO_NEXT.search(item.text):
         item = item[: link.start()]
     if item and (said := _said_of_subject(item, lead_in, grammar)):
@@ -49,8 +50,8 @@ def _reason_to_skip(item: str, lead_in: LeadIn, grammar: Grammar) -> str | None:
 def _completed(item: Draft, lead_in: LeadIn, question: str, grammar: Grammar) -> Draft:
     if lead_in.runs_on:
         parsed = grammar.parse(item)
-        keeps_capital = parsed is None or (" " in item.text and item.text.istitle())
-        return lead_in.completed(item if keeps_capital or parsed is None else parsed.inner(0))
+        is_title = " " in item.text and item.text.istitle()
+        return lead_in.completed(item if is_title or parsed is None else parsed.inner(0))
     if lead_in.stem:
         return lead_in.completed(item)
     if question:

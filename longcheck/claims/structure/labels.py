@@ -4,7 +4,7 @@ import re
 
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.prose import Prose
-from longcheck.claims.reference.topics import is_section_title, mention_of_name, name_in_title
+from longcheck.claims.reference.topics import is_section_title, name_in_title
 from longcheck.claims.structure.attributes import attribute_claim, is_attribute
 from longcheck.claims.structure.lead_ins import LeadIn, scope_of
 from longcheck.claims.structure.predicates import with_subject
@@ -14,13 +14,15 @@ from longcheck.claims.worthiness import reason_to_skip
 
 _LABEL = re.compile(r"(?P<label>[^:：\"]{1,80}?)(?:: |：)(?=\S)")
 _DASHED = re.compile(r"(?P<label>[^:：\",]{1,60}?) [-–—] (?=\S)")
+_NAMING = re.compile(r"(?:full |company |product )?name", re.IGNORECASE)
 _MOST_WORDS = 9
 _YEAR = re.compile(r"(?:[A-Z][a-z]+ )?\d{4}s?")
+_THIS = re.compile(r"(?:This|These) (?=(?:is|was|are|were) (?:an?|the|one|another) )")
 _POINTING = re.compile(r"(?:he|she|it|they|his|her|its|their)\b", re.IGNORECASE)
 
 
-def label_of(sentence: Prose, grammar: Grammar, *, in_list: bool) -> re.Match[str] | None:
-    found = _LABEL.match(sentence.text) or (_DASHED.match(sentence.text) if in_list else None)
+def label_of(sentence: Prose, grammar: Grammar, *, dashed: bool) -> re.Match[str] | None:
+    found = _LABEL.match(sentence.text) or (_DASHED.match(sentence.text) if dashed else None)
     if (
         found is None
         or len(found["label"].split()) > _MOST_WORDS
@@ -30,6 +32,11 @@ def label_of(sentence: Prose, grammar: Grammar, *, in_list: bool) -> re.Match[st
     label = found["label"]
     short = len(label.split()) < 3 or label.istitle()
     return found if short or not grammar.is_clause(label) else None
+
+
+def name_given(sentence: Prose, found: re.Match[str]) -> str:
+    """The value of a "Name:" line, which the lines after it describe."""
+    return name_in_title(sentence.text[found.end() :]) if _NAMING.fullmatch(found["label"]) else ""
 
 
 def read_labelled(tally: Tally, sentence: Prose, found: re.Match[str], lead_in: LeadIn) -> None:
@@ -42,7 +49,9 @@ def read_labelled(tally: Tally, sentence: Prose, found: re.Match[str], lead_in: 
         _read_sentence(tally, sentence, found, lead_in)
         return
     subject = lead_in.subject
-    if attribute and subject:
+    if name_given(sentence, found) and subject in ("", value.text):
+        tally.skip(sentence.span, "label")
+    elif attribute and subject:
         # The label's words were rewritten, so the claim is marked on the whole line.
         draft = Draft.added(attribute_claim(subject, label.text, value).text)
         tally.state(sentence, draft, scope=lead_in.scope, cited=lead_in.citations, split=False)
@@ -64,11 +73,20 @@ def _read_sentence(tally: Tally, sentence: Prose, found: re.Match[str], lead_in:
     """The value stands alone. The label stays before it unless the value repeats it or points to it."""
     label, value = found["label"], sentence.text[found.end() :]
     name = name_in_title(label) if not is_attribute(label) and not _YEAR.fullmatch(label) else ""
+    thing = not (is_attribute(label) or is_section_title(label) or scope_of(label) or re.search(r"\d{3}", label))
+    if thing and (this := _THIS.match(value)):
+        whole = Draft.of(sentence.text).trimmed()
+        named = re.sub(r", ([^,]+)$", r" (\1)", label)
+        said = joined(whole.replaced(0, len(label), named)[: len(named)], whole[found.end() + this.end() :])
+        tally.state(sentence, said, scope=lead_in.scope, cited=lead_in.citations)
+        return
     points = name and _POINTING.match(value)
     if points:
-        tally.memory.note_topic([mention_of_name(name, tally.grammar)])
+        tally.note_name(name)
     stems = {word[:5] for word in re.findall(r"\w{4,}", label.lower())}
-    repeated = label.lower() in value.lower() or (not name and any(stem in value.lower() for stem in stems))
+    repeated = label.lower() in value.lower() or (
+        not name and any(word.startswith(tuple(stems)) for word in value.lower().split()[:12])
+    )
     dated = re.search(r"\d{3}", label) and label not in value
     needed = dated or scope_of(label) or not (points or repeated or is_section_title(label) or is_attribute(label))
     if re.fullmatch(r"(?:step|tip|fact|note|example|option|reason|point)(?: \d+)?|\w", label, re.IGNORECASE):

@@ -4,21 +4,30 @@ import re
 from dataclasses import dataclass
 
 from longcheck.claims.draft import Draft, joined
-from longcheck.claims.reference.topics import is_section_title
+from longcheck.claims.framing import without_frame
+from longcheck.claims.prose import Prose
+from longcheck.claims.reference.topics import is_section_title, name_in_title
 from longcheck.claims.syntax import Grammar
-from longcheck.records import Citation
+from longcheck.claims.tally import Tally
+from longcheck.claims.worthiness import reason_to_skip
+from longcheck.records import Block, Citation
 
 _PRESENTING = re.compile(
     r"(?:here(?: is|'s| are)|below (?:is|are)|the following (?:is|are)|these are) (?:just )?"
     r"(?:(?:an? (?:\w+ )?(?:list|table) of|some of|a few of) )?(?:some |a few |several )?",
     re.IGNORECASE,
 )
+_JOINT = re.compile(r"(?:, (?:but|and|so)|;|,(?= here)) ")
 _FOUND = re.compile(r" (?:that )?(?:I (?:found|could find)|you (?:can|might|may|should)|might be|may be)\b.*")
 _NOT_A_CLASS = re.compile(
     r"\b(?:facts?|details|information|overview|summary|breakdown|look|points|figures|what|how|why)\b"
 )
 _OPEN_ENDING = re.compile(
     r"\b(?:includ(?:e|es|ed|ing)|such as|like|are|were|is|was|to|of|for|in|by|with|from|as|on|that|can|has|have)$"
+)
+_TRANSITIVE = re.compile(
+    r" (?:(?:make|offer|produce|sell|provide|support|export|import|contain|require|own"
+    r"|border|need)s?|[a-z]+ed|won|wrote)$"
 )
 _EXAMPLES = re.compile(r",? (?:such as|including|for example|for instance|like|namely)$|, as follows$")
 _POINTS_BACK = re.compile(
@@ -28,11 +37,14 @@ _POINTS_BACK = re.compile(
 # Under these, even an item that is a whole sentence is not the writer's own, unconditional statement.
 _SCOPING = re.compile(
     r"\b(?:myths?|misconceptions?|false(?:ly)?|untrue|rumou?rs?|hoax\w*|conspirac\w+|alleg\w+|claim(?:s|ed)?|argue[sd]?"
-    r"|believe[sd]?|sa(?:ys?|id)|predict\w*|if|unless|suppose|imagine|fiction\w*|hypothetical\w*|^according to)\b| that$",
+    r"|believe[sd]?|sa(?:ys?|id)|predict\w*|if|unless|suppose|imagine|fiction\w*"
+    r"|hypothetical\w*|^according to)\b| that$",
     re.IGNORECASE,
 )
 _NO_CONTENT = ("timeline", "summary", "overview", "details", "answer", "notes", "in short", "for example")
+# Both are copied into every item.
 _LONGEST = 400
+_MOST_CITED = 20
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,8 @@ class LeadIn:
     subject: str = ""
     """The name whose attributes the items may give."""
     citations: tuple[Citation, ...] = ()
+    implied: bool = False
+    """No words introduce the list: it merely follows a paragraph."""
 
     @property
     def runs_on(self) -> bool:
@@ -54,38 +68,71 @@ class LeadIn:
         return joined(self.stem, item)
 
 
+def read_lead_in(tally: Tally, sentence: Prose, above: LeadIn, following: Block, *, nested: bool) -> LeadIn:
+    """Claim what a lead-in itself states, and give what the blocks after it need."""
+    grammar = tally.grammar_for(sentence)
+    joints = [joint for joint in _JOINT.finditer(sentence.text[:_LONGEST]) if joint.start()]
+    if joints and _is_own_clause(sentence.text[joints[-1].end() :], grammar):
+        tally.read(sentence.cut(0, joints[-1].start()), scope=above.scope)
+        sentence = sentence.cut(joints[-1].end(), len(sentence.text))
+    draft = without_frame(Draft.of(sentence.text).trimmed())
+    text, previous = draft.text, tally.claims[-1].text if tally.claims else ""
+    name, stated = name_in_title(text), _statement_in(text, grammar)
+    if stated:
+        tally.read(sentence.cut(0, draft.places[stated - 1] + 1), scope=above.scope, cited=sentence.citations)
+    elif nested and above.runs_on and name:
+        tally.state(sentence, above.completed(draft), cited=above.citations, split=False)
+    elif _holds_facts(text, grammar) and (following.kind != "item" or grammar.is_clause(following.text)):
+        tally.read(sentence, scope=above.scope)  # no item will repeat it
+    else:
+        tally.skip(sentence.span, "lead-in")
+    if name:
+        tally.note_name(name)
+    topic = tally.memory.topic()
+    neutral = not stated and (is_section_title(text) or _PRESENTING.match(text))
+    subject = name or (above.subject if neutral else "") or (topic.name if topic and (stated or neutral) else "")
+    stem = _stem_of(text, previous, grammar) if reason_to_skip(text, Grammar(None)) != "pleasantry" else ""
+    owner = subject or above.subject
+    if stem.endswith(":") and not stated and not name and owner and owner.lower() not in stem.lower():
+        stem = f"{owner}, {stem}"
+    dated = not stated and re.search(r"\b\d{4}\b", text) and len(text) < _LONGEST
+    scope = scope_of(text) or (f"{_PRESENTING.sub('', text)}:" if dated and not name else "") or above.scope
+    return LeadIn(stem, scope, subject, tuple(dict.fromkeys((*above.citations, *sentence.citations)))[:_MOST_CITED])
+
+
+def _is_own_clause(text: str, grammar: Grammar) -> bool:
+    parsed = grammar.parse(f"{text.rstrip(':')} these") if " " in text else None
+    return bool(_PRESENTING.match(text) or (parsed and parsed.is_clause and re.search(r" (?:are|were|include):", text)))
+
+
 def scope_of(text: str) -> str:
     if not _SCOPING.search(text) or len(text) > _LONGEST:
         return ""
     return text if text.endswith(" that") else f"{text}:"
 
 
-def is_presenting(text: str) -> bool:
-    return _PRESENTING.match(text) is not None
-
-
-def holds_facts(text: str, grammar: Grammar) -> bool:
-    """Whether a lead-in that is no statement by itself still says something, as "Rome fell for the following reasons"."""
-    if is_presenting(text) or scope_of(text):
+def _holds_facts(text: str, grammar: Grammar) -> bool:
+    """Whether an incomplete lead-in still says something, as "Rome fell for the following reasons" does."""
+    if _PRESENTING.match(text) or scope_of(text):
         return len(text) > _LONGEST
     parsed = grammar.parse(text)
     named = parsed is not None and parsed.subject is not None and parsed.subject.pos_ == "PROPN"
     return len(text.split()) > 20 or (named and bool(re.search(r"\bfor the following\b|, (?:which|who)\b", text)))
 
 
-def statement_in(text: str, grammar: Grammar) -> int:
+def _statement_in(text: str, grammar: Grammar) -> int:
     """How much of a lead-in is a statement by itself, as "There are three kinds" is; 0 if none."""
     examples = _EXAMPLES.search(text)
     head = text[: examples.start()] if examples else text
-    if is_presenting(text) or re.search(r"\b(?:following|follows|below)\b", head) or _is_open(head, grammar):
+    if _PRESENTING.match(text) or re.search(r"\b(?:following|follows|below)\b", head) or _is_open(head, grammar):
         return 0
     return len(head) if grammar.is_clause(head) else 0
 
 
-def stem_of(text: str, previous: str, grammar: Grammar) -> str:
+def _stem_of(text: str, previous: str, grammar: Grammar) -> str:
     """Reword a lead-in so that any one item can follow it. `previous` is the claim before it."""
     if len(text) > _LONGEST:
-        return ""  # it would be copied into every item
+        return ""
     if not text.isascii() and re.search("[\u4e00-\u9fff]", text):
         return f"{text}："
     if presenting := _PRESENTING.match(text):
@@ -96,7 +143,7 @@ def stem_of(text: str, previous: str, grammar: Grammar) -> str:
             return f"{text} include" if re.match(r"(?:\S+ ){0,4}\w+s\b", text) and "," not in text else f"{text}:"
     if _POINTS_BACK.fullmatch(text) and 0 < len(previous) < _LONGEST:
         return f"{previous.rstrip('.')}, including"
-    text = re.sub(r",? (?:as follows|the following|(?:listed )?below)$", "", text)
+    text = re.sub(r",? (?:as follows|(?<!of )the following|(?:listed )?below)$", "", text)
     if not _is_open(text, grammar):
         return "" if text.lower() in _NO_CONTENT else f"{text}:"
     # One item is not all of "the planets are".
@@ -109,7 +156,13 @@ def _is_open(text: str, grammar: Grammar) -> bool:
     """Whether the words stop short of their object."""
     if _OPEN_ENDING.search(text):
         return True
-    parsed = grammar.parse(f"{text} these things") if " " in text and not is_section_title(text) else None
+    if len(text.split()) == 2:  # too short to parse: "Budget models" would pass for subject and verb
+        return _TRANSITIVE.search(text) is not None
+    alone = grammar.parse(text)
+    has_object = alone is not None and alone.is_clause and alone.doc[-1].dep_ in ("dobj", "attr", "pobj")
+    if has_object or text.endswith("following"):
+        return False
+    parsed = grammar.parse(f"{text} these things") if not is_section_title(text) else None
     if parsed is None or not parsed.is_clause or parsed.subject is None or parsed.subject.pos_ in ("ADJ", "VERB"):
         return False
     return parsed.doc[-1].dep_ in ("dobj", "pobj") and parsed.doc[-1].head.i == len(parsed.doc) - 3

@@ -7,21 +7,19 @@ from dataclasses import replace
 from longcheck.claims.draft import Draft
 from longcheck.claims.framing import without_frame
 from longcheck.claims.prose import Prose, prose_of
-from longcheck.claims.reference.topics import mention_of_name, mentions_in_question, name_in_title
-from longcheck.claims.structure.answers import answer_claim, is_yes_or_no, last_question
+from longcheck.claims.reference.topics import is_section_title, mentions_in_question, name_in_title
+from longcheck.claims.structure.answers import last_question, read_answer
 from longcheck.claims.structure.headings import is_headline, is_source_entry, is_title_line
 from longcheck.claims.structure.items import read_fragment
-from longcheck.claims.structure.labels import label_of, read_labelled
-from longcheck.claims.structure.lead_ins import LeadIn, holds_facts, scope_of, statement_in, stem_of
+from longcheck.claims.structure.labels import label_of, name_given, read_labelled
+from longcheck.claims.structure.lead_ins import LeadIn, read_lead_in, scope_of
 from longcheck.claims.structure.tables import read_table
-from longcheck.claims.syntax import Grammar
 from longcheck.claims.tally import Tally
-from longcheck.claims.worthiness import reason_to_skip
 from longcheck.records import Block
 
 _LOOSE_NUMBER = re.compile(r"\(?\d{1,2}[.)、] ?(?=[^\W\d])")
-_THEN_PRESENTS = re.compile(r"(?:,? (?:but|and|so)|[;,]) (?=(?:here|below) (?:is|are)\b|here's)")
-_LONGEST_ANSWER = 12
+_ENDED = re.compile(r"[.!?。！？]\"?$")
+_LONGEST_TITLE = 200
 
 
 class Outline:
@@ -31,8 +29,8 @@ class Outline:
         self._question = last_question(question)
         mentions = mentions_in_question(self._question, self._grammar)
         tally.memory.note_topic(mentions)
-        names = [mention.name for mention in mentions if mention.named]
-        self._headings = {0: LeadIn(subject=names[0] if len(names) == 1 else "")}
+        topic = tally.memory.topic()
+        self._headings = {0: LeadIn(subject=topic.name if topic else "")}
         self._lead_ins: dict[int, LeadIn] = {}
         """By the depth of the block that gave each; a paragraph's is 0."""
         self._title = ""
@@ -48,6 +46,7 @@ class Outline:
             cells.append(block)
             if following is None or following.kind != "cell" or following.cell == (0, 0):
                 read_table(self._tally, cells, self._lead_in(1))
+                self._lead_ins.clear()
                 cells = []
 
     def _lead_in(self, depth: int) -> LeadIn:
@@ -64,7 +63,7 @@ class Outline:
             return
         elif block.kind == "heading":
             self._read_heading(prose, block.level)
-        elif following and 0 not in self._lead_ins and is_title_line(block, prose, self._grammar):
+        elif following and not self._is_introduced() and is_title_line(block, prose, self._grammar):
             self._read_heading(prose, 7)
         else:
             self._read_prose(block, prose, following)
@@ -74,124 +73,92 @@ class Outline:
         self._headings = {above: lead_in for above, lead_in in self._headings.items() if above < rank}
         above, text = self._lead_in(0), prose.text.rstrip(":：")
         self._title = text
-        if is_headline(text, self._grammar):
-            self._tally.read(prose, scope=above.scope)
-            self._headings[rank] = above
+        if is_headline(text, self._tally.grammar_for(prose)):
+            for sentence in prose.sentences():
+                self._tally.read(sentence, scope=above.scope)
+            self._headings[rank] = LeadIn(scope=above.scope)
             return
         self._tally.skip(prose.span, "heading")
         name = name_in_title(text)
-        if name or (above.subject and self._tally.memory.topic() is None):
-            self._note_name(name or above.subject)
+        subject = name or (above.subject if is_section_title(text) else "")
+        self._tally.note_name(subject)
         title = f"{above.subject}, {text}" if above.subject and not name else text
-        scope = scope_of(text) or above.scope
-        self._headings[rank] = LeadIn(f"{title[:200]}:", scope, name or above.subject)
+        self._headings[rank] = LeadIn(f"{title[:_LONGEST_TITLE]}:", scope_of(text) or above.scope, subject)
 
     def _read_prose(self, block: Block, prose: Prose, following: Block | None) -> None:
         depth = block.level if block.kind == "item" else 0
         if numbered := _LOOSE_NUMBER.match(prose.text):
             prose, depth = prose.cut(numbered.end(), len(prose.text)), depth or 1
         sentences = prose.sentences() or [prose]
-        if depth == 0 and 0 in self._lead_ins and (block.kind == "quote" or self._is_entry(sentences[0])):
+        if depth == 0 and (self._is_entry(sentences[0]) or (block.kind == "quote" and self._is_introduced())):
             depth = 1  # a list typed without bullets
         self._lead_ins = {level: lead_in for level, lead_in in self._lead_ins.items() if level < depth}
-        lead_in = self._lead_in(depth)
         self._in_sentences = self._in_sentences and depth > 0
-        opens_list = following is not None and following.kind in ("item", "cell") and (
-            following.level > depth or (following.kind == "cell" and depth == 0)
-        )  # fmt: skip
+        lead_in = self._lead_in(depth)
+        opens_list = following is not None and (
+            following.kind == "cell" or (following.kind == "item" and following.level > depth)
+        )
+        closing = sentences.pop() if following and self._introduces(sentences[-1], depth, opens_list) else None
         for index, sentence in enumerate(sentences):
-            last = index == len(sentences) - 1
-            if (
-                last
-                and following
-                and (sentence.text.endswith((":", "：")) or (opens_list and self._is_fragment(sentence)))
-            ):
-                self._read_lead_in(sentence, depth, lead_in, following)
-                return
-            if index == 0:
-                self._read_opening(sentence, lead_in, in_list=depth > 0, alone=last)
-            elif not self._read_answer(sentence):
-                self._tally.read(sentence, scope=lead_in.scope if depth else "", cited=lead_in.citations)
-        if opens_list:
-            topic = self._tally.memory.topic()
-            self._lead_ins[depth] = replace(lead_in, subject=topic.name if topic else lead_in.subject)
+            if index == 0 and depth:
+                self._read_entry(sentence, lead_in, depth, alone=len(sentences) == 1)
+            elif depth:
+                self._tally.read(sentence, scope=lead_in.scope, cited=lead_in.citations)
+            elif not read_answer(self._tally, sentence, self._question):
+                self._tally.read(sentence)
+        if closing and following:
+            self._title = closing.text.rstrip(":：")
+            self._lead_ins[depth] = read_lead_in(self._tally, closing, lead_in, following, nested=depth > 0)
+        elif depth == 0 or opens_list:
+            self._lead_ins[depth] = self._implied_lead_in(sentences[0], lead_in, depth)
+
+    def _implied_lead_in(self, first: Prose, above: LeadIn, depth: int) -> LeadIn:
+        """What entries are about when they follow a block that does not introduce them."""
+        topic = self._tally.memory.topic()
+        if depth:
+            return replace(above, stem="", subject=name_in_title(first.text) or (topic.name if topic else ""))
+        titled = above.subject and max(self._headings) > 0
+        return replace(above, subject=topic.name if topic and not titled else above.subject, implied=True)
+
+    def _introduces(self, sentence: Prose, depth: int, opens_list: bool) -> bool:
+        if sentence.text.endswith((":", "：")):
+            return True
+        says_more = depth and (len(sentence.text.split()) > 4 or re.search(r"\d{3}|: | [-–—] ", sentence.text))
+        return opens_list and not says_more and not _ENDED.search(sentence.text) and self._is_fragment(sentence)
 
     def _is_entry(self, sentence: Prose) -> bool:
+        """Whether a paragraph is a label line, or a fragment that goes on from a lead-in."""
         if sentence.text.endswith((":", "：")):
             return False
-        unpunctuated = not sentence.text.endswith((".", "!", "?", "。", "！", "？"))
-        return bool(label_of(sentence, self._grammar, in_list=False)) or (unpunctuated and self._is_fragment(sentence))
+        return self._label_of(sentence, dashed=False) is not None or (
+            self._is_introduced() and not _ENDED.search(sentence.text) and self._is_fragment(sentence)
+        )
+
+    def _is_introduced(self) -> bool:
+        return 0 in self._lead_ins and not self._lead_ins[0].implied
+
+    def _label_of(self, sentence: Prose, *, dashed: bool) -> re.Match[str] | None:
+        draft = Draft.of(sentence.text)
+        framed = without_frame(draft).places[:1] != draft.places[:1]
+        return None if framed else label_of(sentence, self._grammar, dashed=dashed)
 
     def _is_fragment(self, sentence: Prose) -> bool:
+        grammar = self._tally.grammar_for(sentence)
         text = without_frame(Draft.of(sentence.text).trimmed()).text
-        return not self._grammar.is_clause(text) and not sentence.text.endswith("。")
+        parsed = grammar.parse(text)
+        return not parsed.is_clause if parsed else not _ENDED.search(sentence.text) and not grammar.is_clause(text)
 
-    def _read_opening(self, sentence: Prose, lead_in: LeadIn, *, in_list: bool, alone: bool) -> None:
-        """A block's first sentence, which alone may be a label line or complete a lead-in."""
-        tally, draft = self._tally, Draft.of(sentence.text).trimmed()
-        framed = without_frame(draft).places[:1] != draft.places[:1]
-        if not framed and (label := label_of(sentence, self._grammar, in_list=in_list)):
-            read_labelled(tally, sentence, label, lead_in)
-        elif in_list and self._is_fragment(sentence) and not (self._in_sentences and sentence.text.endswith(".")):
-            read_fragment(tally, sentence, lead_in, self._question)
+    def _read_entry(self, sentence: Prose, lead_in: LeadIn, depth: int, *, alone: bool) -> None:
+        """An item's first sentence, which alone may be a label line or complete a lead-in."""
+        if label := self._label_of(sentence, dashed=True):
+            if name := name_given(sentence, label):
+                self._lead_ins[depth - 1] = replace(lead_in, stem="", subject=name)
+                self._tally.note_name(name)
+            read_labelled(self._tally, sentence, label, lead_in)
+        elif self._is_fragment(sentence) and not (self._in_sentences and sentence.text.endswith(".")):
+            read_fragment(self._tally, sentence, lead_in, self._question)
             if not alone:
-                self._note_name(name_in_title(draft.text))
-        elif in_list:
+                self._tally.note_name(name_in_title(sentence.text))
+        else:
             self._in_sentences = True
-            tally.read(sentence, scope=lead_in.scope, cited=lead_in.citations)
-        elif not self._read_answer(sentence):
-            tally.read(sentence)
-
-    def _note_name(self, name: str) -> None:
-        """What follows is about this name or, with none, about nothing that a pronoun could be given."""
-        if name:
-            self._tally.memory.note_topic([mention_of_name(name, self._grammar)])
-        else:
-            self._tally.memory.note(None)
-
-    def _read_answer(self, sentence: Prose) -> bool:
-        """Read a sentence as the bare answer to the question, if nothing has been claimed before it and it is one."""
-        if not self._question or self._tally.claims:
-            return False
-        whole = Draft.of(sentence.text).trimmed()
-        answer = whole if is_yes_or_no(whole.text) else without_frame(whole)
-        if pointing := re.match(
-            r"(?:the answer is|that would be|it(?: is|'s| was)(?= [A-Z\d]\S*$)) ", answer.text, re.I
-        ):
-            answer = answer[pointing.end() :]
-        if not is_yes_or_no(answer.text):
-            short = len(answer.text.split()) <= _LONGEST_ANSWER and not re.search("[\u4e00-\u9fff].{12}", answer.text)
-            reason = reason_to_skip(answer.text, Grammar(None))
-            if not short or reason or (len(answer.text.split()) > 1 and self._grammar.is_clause(answer.text)):
-                return False
-        self._tally.state(sentence, answer_claim(self._question, answer, self._grammar), split=False)
-        return True
-
-    def _read_lead_in(self, sentence: Prose, depth: int, above: LeadIn, following: Block) -> None:
-        tally = self._tally
-        if joint := _THEN_PRESENTS.search(sentence.text):
-            tally.read(sentence.cut(0, joint.start()), scope=above.scope)
-            sentence = sentence.cut(joint.end(), len(sentence.text))
-        draft = without_frame(Draft.of(sentence.text).trimmed())
-        text, previous = draft.text, tally.claims[-1].text if tally.claims else ""
-        name, topic = name_in_title(text), tally.memory.topic()
-        stated = statement_in(text, self._grammar)
-        if stated:
-            tally.read(sentence.cut(0, draft.places[stated - 1] + 1), scope=above.scope, cited=sentence.citations)
-            topic = tally.memory.topic()
-        elif depth and above.runs_on and name:
-            tally.state(sentence, above.completed(draft), cited=above.citations, split=False)
-        elif holds_facts(text, self._grammar) and (following.kind != "item" or self._grammar.is_clause(following.text)):
-            tally.read(sentence, scope=above.scope)  # no item will repeat it
-        else:
-            tally.skip(sentence.span, "lead-in")
-        if name:
-            self._note_name(name)
-        self._title = text
-        stem = stem_of(text, previous, self._grammar) if reason_to_skip(text, Grammar(None)) != "pleasantry" else ""
-        subject = name or (topic.name if topic and (stated or not above.subject) else above.subject)
-        if stem.endswith(":") and subject and not stated and subject.lower() not in stem.lower():
-            stem = f"{subject}, {stem}"
-        dated = not stated and re.search(r"\b\d{4}\b", text) and len(text) < 200
-        scope = scope_of(text) or (f"{text}:" if dated else "") or above.scope
-        self._lead_ins[depth] = LeadIn(stem, scope, subject, (*above.citations, *sentence.citations))
+            self._tally.read(sentence, scope=lead_in.scope, cited=lead_in.citations)

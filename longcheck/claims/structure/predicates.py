@@ -16,7 +16,8 @@ def with_subject(subject: Draft, fragment: Draft, grammar: Grammar, *, plural: b
     ):
         return joined(subject, be(plural=plural, past=first in EVENTS), predicate)
     if first in ("a", "an", "the"):
-        return None if plural else joined(subject, "is", predicate)
+        subtitle = fragment.text[0].isupper() and " ".join(rest[:2]).istitle()  # "Star Wars: A New Hope"
+        return None if plural or subtitle else joined(subject, "is", predicate)
     alone, trial = grammar.parse(fragment), grammar.parse(f"It {predicate.text}")
     if alone is None or trial is None or trial.root.i != 1 or rest[0] in ("of", "by", "and"):
         return None
