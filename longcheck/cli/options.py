@@ -16,7 +16,7 @@ def _switch(flag: str, setting: str, help: str) -> Callable[[Command], Command]:
     return click.option(flag, setting, flag_value=not flag.startswith("--no-"), type=bool, default=None, help=help)
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+def together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
     def decorate(command: Any) -> Any:
         for option in reversed(options):
             command = option(command)
@@ -27,7 +27,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 cache_dir_option = click.option("--cache-dir", metavar="DIR", help="Where searches, pages and replies are stored.")
 
-encoder_options = _together(
+encoder_options = together(
     click.option("--nli-model", metavar="NAME", help="The entailment encoder: a hub name or a folder."),
     click.option("--rerank-model", metavar="NAME", help="The relevance encoder."),
     click.option("--embedding-model", metavar="NAME", help="The encoder that spots repeated queries."),
@@ -37,7 +37,7 @@ encoder_options = _together(
     ),
 )
 
-model_options = _together(
+model_options = together(
     click.option("--model", metavar="NAME", help="Use an LLM: a server's model, or hf:NAME_OR_FOLDER in process."),
     click.option("--base-url", metavar="URL", help="The OpenAI-compatible server of --model."),
     click.option("--decomposer", metavar="rules|llm", help="What finds the claims.  [default: llm with --model]"),
@@ -52,7 +52,7 @@ model_options = _together(
     _switch("--allow-private", "allow_private", "Let fetched URLs reach private and loopback addresses."),
 )
 
-checking_options = _together(
+checking_options = together(
     click.option(
         "--sources", multiple=True, metavar="PATH|URL", help="Your own evidence. Turns the web off. Repeatable."
     ),

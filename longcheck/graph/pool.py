@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from longcheck.records import Evidence
+from longcheck.records import Difference, Evidence
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,3 +14,5 @@ class Pool:
     refuted: float = 0.0
     """The probability that they show it to be false."""
     p_true: float = 0.5
+    differences: tuple[tuple[str, Difference], ...] = ()
+    """The passages whose values rule out one of the claim's, by their text."""

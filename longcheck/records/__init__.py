@@ -12,6 +12,7 @@ from longcheck.records.report import (
     Report,
     Stance,
     Step,
+    Stop,
     Usage,
     Verdict,
 )
@@ -20,5 +21,5 @@ from longcheck.records.sources import Link, Page, Paragraph, ParsedPage, Passage
 __all__ = [
     "Block", "CheckedClaim", "Citation", "Claim", "Counts", "Difference", "Document", "Evidence", "Extraction",
     "Failure", "Link", "Page", "Paragraph", "ParsedPage", "Passage", "Record", "Reference", "Report", "Run",
-    "SearchResult", "Skipped", "Span", "Stance", "Step", "Style", "Usage", "Verdict",
+    "SearchResult", "Skipped", "Span", "Stance", "Step", "Stop", "Style", "Usage", "Verdict",
 ]  # fmt: skip

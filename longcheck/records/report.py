@@ -11,6 +11,7 @@ from longcheck.records.document import Block, Claim, Skipped
 
 Verdict = Literal["supported", "refuted", "unverifiable", "failed"]
 Stance = Literal["supports", "refutes", "neutral"]
+Stop = Literal["confident", "search_limit", "repeated_query", "repeated_results", "no_query"]
 
 
 class Reference(Record):
@@ -72,7 +73,7 @@ class CheckedClaim(Claim):
     evidence: tuple[Evidence, ...] = ()
     """The deciding passage comes first."""
     steps: tuple[Step, ...] = ()
-    stop: Literal["confident", "search_limit", "repeated_query", "repeated_results", "no_query"] | None = None
+    stop: Stop | None = None
     """The rule that ended the loop."""
     reason: str | None = None
     difference: Difference | None = None

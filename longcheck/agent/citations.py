@@ -1,0 +1,34 @@
+"""The citation audit: does the page that the text cites for a claim say so?"""
+
+from longcheck.agent.case import Case
+from longcheck.agent.inquiry import Inquiry
+from longcheck.agent.loop import Agent
+from longcheck.errors import CheckError
+from longcheck.graph.dossier import CANDIDATES, Dossier
+from longcheck.records import CheckedClaim, Citation, Claim
+from longcheck.search.desk import Desk
+
+
+def audit_citations(claim: CheckedClaim, agent: Agent, desk: Desk) -> CheckedClaim:
+    """Each cited page is read alone, and has no part in the claim's own verdict."""
+    if claim.verdict == "failed" and claim.error and claim.error.code in ("time_limit", "token_budget", "language"):
+        return claim
+    urls = dict.fromkeys(citation.url for citation in claim.citations if citation.url)
+    findings = {url: _finding(claim.text, url, agent, desk) for url in urls}
+    citations: list[Citation] = [each.model_copy(update=findings.get(each.url or "")) for each in claim.citations]
+    return claim.model_copy(update={"citations": tuple(citations)})
+
+
+def _finding(text: str, url: str, agent: Agent, desk: Desk) -> dict[str, str]:
+    dossier = Dossier(text)
+    try:
+        agent.weigh([(dossier, desk.open(url, text, CANDIDATES))], lambda urls, query: {})
+    except CheckError as error:
+        return {"outcome": "unopened", "problem": error.message}
+    (assessment,) = agent.reasoner.assess([Inquiry(text, dossier.pool, final=True)])
+    if isinstance(assessment, CheckError):
+        return {"problem": assessment.message}
+    checked = Case(Claim(text=text), dossier, assessment=assessment).outcome(agent.threshold)
+    if checked.basis != "evidence":
+        return {"outcome": "silent"}
+    return {"outcome": "backs" if checked.label else "contradicts", "passage": checked.evidence[0].text}

@@ -1,0 +1,62 @@
+"""The reasoner that needs no LLM: the graph's readout decides, and queries are made from the claim's own words."""
+
+from collections.abc import Iterator, Sequence
+
+from longcheck.agent.inquiry import Assessment, Inquiry
+from longcheck.errors import CheckError
+from longcheck.graph.values import values_in
+from longcheck.search.terms import located_terms, terms
+
+
+class EmbeddedReasoner:
+    def assess(self, inquiries: Sequence[Inquiry]) -> list[Assessment | CheckError]:
+        return [_assess(inquiry) for inquiry in inquiries]
+
+
+def _assess(inquiry: Inquiry) -> Assessment:
+    pool = inquiry.pool
+    leaning = "supports" if pool.supported >= pool.refuted else "refutes"
+    return Assessment(
+        p_true=pool.p_true,
+        confidence=max(pool.supported, pool.refuted),
+        evidence=tuple(sorted(pool.evidence, key=lambda each: (each.stance != leaning, each.stance == "neutral"))),
+        query=next((query for query in _queries(inquiry) if query and query not in inquiry.queries), None),
+    )
+
+
+def _queries(inquiry: Inquiry) -> Iterator[str]:
+    claim = inquiry.claim
+    yield claim
+    words = [(term, claim[start:end], start) for term, (start, end) in located_terms(claim)]
+    known = set(terms(" ".join(f"{each.title} {each.text}" for each in inquiry.pool.evidence)))
+    values = [range(*value.span) for value in values_in(claim)]
+    subject = _first_name(words)
+
+    def query(wanted: set[str]) -> str:
+        return (
+            " ".join(dict.fromkeys(word for term, word, _ in words if term in wanted | subject))
+            if wanted - subject
+            else ""
+        )
+
+    in_doubt = {
+        term
+        for term, word, start in words
+        if term not in known and (word[0].isupper() or any(start in span for span in values))
+    }
+    if len(inquiry.queries) < 2:
+        yield query({term for term, _, _ in words} - known)
+    # A wrong number or name leads away from the page that has the right one.
+    if in_doubt - subject:
+        yield query({term for term, _, _ in words} - in_doubt)
+
+
+def _first_name(words: Sequence[tuple[str, str, int]]) -> set[str]:
+    """The terms of the first run of capitalised words, which is mostly what the claim is about."""
+    name: set[str] = set()
+    for term, word, _ in words:
+        if word[0].isupper():
+            name.add(term)
+        elif name:
+            break
+    return name

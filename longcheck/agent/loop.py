@@ -1,0 +1,126 @@
+"""The confidence-guided loop: assess, and search again only while unsure."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from longcheck.agent.case import Case
+from longcheck.agent.inquiry import Inquiry, Reasoner
+from longcheck.agent.repeats import Repeats
+from longcheck.errors import CheckError
+from longcheck.graph.builder import CitedPages
+from longcheck.graph.dossier import CANDIDATES, Dossier
+from longcheck.graph.weigher import Finds
+from longcheck.records import CheckedClaim, Claim, Passage, Step
+from longcheck.search.desk import Desk
+
+_WAVE = 8
+# On the web, waves are kept to this share of a text, so that later claims can use the pages read for earlier ones.
+_WAVES_ON_THE_WEB = 6
+_RESULTS_COMPARED = 3
+
+
+@dataclass(frozen=True)
+class Agent:
+    reasoner: Reasoner
+    weigh: Callable[[Finds, CitedPages], None]
+    repeats: Repeats
+    refusal: Callable[[str], CheckError | None]
+    """Why the reasoner cannot judge a claim at all, if it cannot."""
+    threshold: float
+    max_searches: int
+
+
+@dataclass(frozen=True)
+class Investigation:
+    """One agent at work on one document."""
+
+    agent: Agent
+    desk: Desk
+    on_the_web: bool
+    deadline: float | None
+
+    def run(self, claims: Sequence[Claim]) -> Iterator[dict[int, CheckedClaim]]:
+        """Yield each wave's results by claim number. What a claim sees depends on the text's order alone."""
+        size = max(1, min(_WAVE, len(claims) // _WAVES_ON_THE_WEB)) if self.on_the_web else _WAVE
+        waves = -(-len(claims) // size)
+        for first in range(waves):
+            # Neighbours tend to need the same pages, so they go in different waves.
+            wave = {at: Case(claims[at], Dossier(claims[at].text)) for at in range(first, len(claims), waves)}
+            self._settle(list(wave.values()))
+            yield {at: case.outcome(self.agent.threshold) for at, case in wave.items()}
+
+    def _settle(self, cases: Sequence[Case]) -> None:
+        for case in cases:
+            case.error = self.agent.refusal(case.claim.text)
+        cases = self._still_open(cases)
+        self.agent.weigh(
+            [(case.dossier, self.desk.recall(case.claim.text, CANDIDATES)) for case in cases], self.desk.cited
+        )
+        self._assess(cases)
+        while cases := self._still_open(cases):
+            searching = [case for case in cases if self._take_query(case)]
+            self._search(searching)
+            self._assess([case for case in searching if not case.error])
+
+    def _still_open(self, cases: Sequence[Case]) -> list[Case]:
+        still_open = [case for case in cases if case.is_open]
+        if self.deadline is None or time.monotonic() < self.deadline:
+            return still_open
+        for case in still_open:
+            case.error = CheckError("time_limit", "the time limit came before this claim was settled")
+        return []
+
+    def _assess(self, cases: Sequence[Case]) -> None:
+        for case in cases:
+            if case.is_open and len(case.queries) >= self.agent.max_searches:
+                case.stop = "search_limit"
+        inquiries = [
+            Inquiry(case.claim.text, case.dossier.pool, tuple(case.queries), not case.is_open) for case in cases
+        ]
+        for case, assessment in zip(cases, self.agent.reasoner.assess(inquiries), strict=True):
+            if isinstance(assessment, CheckError):
+                case.error = assessment
+                continue
+            case.assessment = assessment
+            if case.queries or assessment.confidence or case.dossier.relevance:
+                query = case.queries[-1] if case.queries else None
+                case.steps.append(Step(query=query, confidence=round(assessment.confidence, 4)))
+            if assessment.confidence >= self.agent.threshold:
+                case.stop = "confident"
+
+    def _take_query(self, case: Case) -> bool:
+        """Note the next query, or the reason why there is none. The last assessment then stands as the final one."""
+        query = case.assessment.query if case.assessment else None
+        if not self.desk.can_search:
+            case.error = CheckError(
+                "no_sources", "there is no place to look: give --sources, or a provider in --search"
+            )
+        elif not query:
+            case.stop = "no_query"
+        elif self.agent.repeats.of(query, case.queries):
+            case.stop = "repeated_query"
+        else:
+            case.queries.append(query)
+        return case.is_open
+
+    def _search(self, cases: Sequence[Case]) -> None:
+        self.desk.prefetch([case.queries[-1] for case in cases])
+        # One claim's pages are weighed while the next one's are on their way; an index answers all at once.
+        for group in [[case] for case in cases] if self.on_the_web else [cases]:
+            finds = []
+            for case, found in zip(
+                group, self.desk.search([case.queries[-1] for case in group], CANDIDATES), strict=True
+            ):
+                if isinstance(found, CheckError):
+                    case.error = found
+                else:
+                    self._note_results(case, found)
+                    finds.append((case.dossier, found))
+            self.agent.weigh(finds, self.desk.cited)
+
+    def _note_results(self, case: Case, found: Sequence[Passage]) -> None:
+        opening = " ".join(passage.text for passage in found[:_RESULTS_COMPARED])
+        if self.agent.repeats.of(opening, case.results):
+            case.stop = "repeated_results"
+        case.results.append(opening)

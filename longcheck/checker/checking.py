@@ -1,0 +1,193 @@
+"""A text in, a report out."""
+
+import hashlib
+import json
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+
+from longcheck.cache import Cache
+from longcheck.claims.decomposer import Decomposer
+from longcheck.claims.given import given_claims
+from longcheck.documents.markdown import parse_markdown
+from longcheck.errors import InputError
+from longcheck.models.chat import Chat, open_chat
+from longcheck.records import CheckedClaim, Claim, Counts, Document, Extraction, Report, Usage
+from longcheck.report.score import score_of
+from longcheck.search.desk import Desk
+from longcheck.search.library import Library, Provider
+from longcheck.search.own import Contexts
+from longcheck.settings import Settings
+
+if TYPE_CHECKING:
+    from longcheck.checker.engine import Engine
+
+OnProgress = Callable[[Sequence[CheckedClaim], int], None]
+
+
+class Checker:
+    """Keeps models and sources ready between checks. Threads may share one; their checks take turns.
+
+    Keyword arguments are settings, such as `sources` or `threshold`. `provider` is a web search of your own: an object
+    with `search(query, language) -> list[SearchResult]`. `notify` gets notices, which otherwise go to `logging`.
+    """
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        provider: Provider | None = None,
+        notify: Callable[[str], None] | None = None,
+        **overrides: Any,
+    ) -> None:
+        self.settings = settings if settings and not overrides else Settings.load(**dict(settings or ()) | overrides)
+        self._notify = notify or logging.getLogger("longcheck").warning
+        self._told: set[str] = set()
+        self._turn = threading.RLock()
+        cache = Cache(self.settings.cache_dir, enabled=self.settings.cache, offline=self.settings.offline)
+        self._library = Library(self.settings, cache, provider=provider)
+        self._chat: Chat | None = open_chat(self.settings, cache) if self.settings.model else None
+
+    def check(
+        self,
+        text: str | Document | None = None,
+        *,
+        question: str = "",
+        contexts: Contexts | None = None,
+        claims: Sequence[str | Claim] | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> Report:
+        """Check a text (plain or Markdown), or `claims` as they are given.
+
+        `contexts` are sources for this text alone. `on_progress` gets the claims finished so far, and their total.
+        """
+        if text is None and claims is None:
+            raise InputError("there is nothing to check: give a text or claims")
+        if isinstance(claims, str) or isinstance(contexts, str):
+            raise InputError("claims and contexts are lists, not strings")
+        with self._turn:
+            started, spent_before = time.monotonic(), self._spent()
+            deadline = started + self.settings.time_limit if self.settings.time_limit else None
+            providers = self._library.provider_names(contexts)
+            self._announce(providers)
+            document = parse_markdown(text) if isinstance(text, str) else text
+            desk = self._library.desk(document.text if document else "", contexts, deadline)
+            if claims is None and document:
+                extraction = self.extract(document, question=question)
+            else:
+                document, extraction = given_claims(claims or (), document)
+            checked = self._investigate(extraction.claims, desk, bool(providers), deadline, on_progress)
+            spent = Usage(**{name: value - getattr(spent_before, name) for name, value in self._spent()})
+            usage = desk.usage + spent + Usage(seconds=round(time.monotonic() - started, 3))
+        counts = Counts.of(checked)
+        return Report(
+            text=document.text,
+            title=document.title,
+            question=question,
+            score=score_of(counts),
+            complete=not counts.failed,
+            counts=counts,
+            claims=checked,
+            skipped=extraction.skipped,
+            usage=usage,
+            blocks=document.blocks,
+            warnings=tuple(
+                dict.fromkeys([*document.warnings, *extraction.warnings, *self._engine.warnings, *desk.warnings])
+            ),
+            calibrated=self._engine.calibrated,
+            settings=self.settings.for_report() | {"search": list(providers)},
+            models=self._models(),
+            version=version("longcheck"),
+        )
+
+    def extract(self, text: str | Document, *, question: str = "") -> Extraction:
+        """Only find the claims."""
+        document = parse_markdown(text) if isinstance(text, str) else text
+        with self._turn:
+            self._announce(())
+            found = self._decomposer.extract(document, question)
+        return found.model_copy(update={"warnings": tuple(dict.fromkeys([*document.warnings, *found.warnings]))})
+
+    def load(self) -> None:
+        """Index the sources and load the encoders now, rather than at the first check."""
+        with self._turn:
+            self._library.fingerprint()
+            self._engine.encoders.load()
+
+    def fingerprint(self) -> str:
+        """A digest of all that shapes a verdict, by content and not by place."""
+        settings = {name: value for name, value in self.settings.for_report().items() if name not in _PLACES}
+        prompts = sorted(self.settings.prompts.glob("*")) if self.settings.prompts else []
+        texts = [hashlib.sha256(path.read_bytes()).hexdigest() for path in prompts if path.is_file()]
+        parts = [settings, texts, self._library.fingerprint(), self._models(), version("longcheck")]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+    def _investigate(
+        self,
+        claims: Sequence[Claim],
+        desk: Desk,
+        on_the_web: bool,
+        deadline: float | None,
+        on_progress: OnProgress | None,
+    ) -> tuple[CheckedClaim, ...]:
+        from longcheck.agent.citations import audit_citations
+        from longcheck.agent.loop import Investigation
+
+        audits = on_the_web or self.settings.check_citations
+        desk.prefetch(urls=[each.url for claim in claims for each in claim.citations if each.url])
+        agent = self._engine.agent(on_the_web=on_the_web)
+        report_progress = on_progress or (lambda finished, total: None)
+        report_progress((), len(claims))
+        done: dict[int, CheckedClaim] = {}
+        for wave in Investigation(agent, desk, on_the_web, deadline).run(claims):
+            done |= {at: audit_citations(claim, agent, desk) if audits else claim for at, claim in wave.items()}
+            report_progress(list(done.values()), len(claims))
+        return tuple(done[at] for at in range(len(claims)))
+
+    @cached_property
+    def _engine(self) -> "Engine":
+        from longcheck.checker.engine import Engine  # it imports torch
+
+        return Engine(self.settings, self._chat, self._notify)
+
+    @cached_property
+    def _decomposer(self) -> Decomposer:
+        if self._chat and self.settings.decomposer != "rules":
+            from longcheck.claims.llm import LlmDecomposer
+
+            return LlmDecomposer(self._chat, self.settings)
+        from longcheck.claims.rules import RuleDecomposer
+        from longcheck.models.parser import load_parser
+
+        return RuleDecomposer(load_parser(download=not self.settings.offline, cache_dir=self.settings.cache_dir))
+
+    def _models(self) -> dict[str, str]:
+        return self._engine.models | ({"llm": self._chat.identity} if self._chat else {})
+
+    def _spent(self) -> Usage:
+        return self._chat.usage if self._chat else Usage()
+
+    def _announce(self, providers: Sequence[str]) -> None:
+        """Say once what will leave the machine."""
+        notices = {
+            f"searching the web with {', '.join(providers)}: words from the text leave this machine": bool(providers),
+            "opening the URLs that the text cites": self.settings.check_citations,
+        }
+        if self._chat:
+            notices[f"the text and its evidence are sent to {self._chat.identity}"] = self._chat.remote
+        for notice, applies in notices.items():
+            if applies and not self.settings.offline and notice not in self._told:
+                self._told.add(notice)
+                self._notify(notice)
+
+
+_PLACES = ("sources", "weights", "prompts")
+
+
+def check(text: str, *, question: str = "", contexts: Contexts | None = None, **settings: Any) -> Report:
+    """Check one text. Keyword arguments are those of `Checker`, which is quicker for several."""
+    return Checker(**settings).check(text, question=question, contexts=contexts)

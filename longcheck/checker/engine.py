@@ -1,0 +1,95 @@
+"""Choosing the models, the decomposer and the reasoner that the settings ask for."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+from longcheck.agent.embedded import EmbeddedReasoner
+from longcheck.agent.inquiry import Reasoner
+from longcheck.agent.llm import LlmReasoner
+from longcheck.agent.loop import Agent
+from longcheck.agent.repeats import Repeats
+from longcheck.documents.language import language_of
+from longcheck.errors import CheckError, InputError
+from longcheck.graph.authority import Authority
+from longcheck.graph.builder import Builder, CitedPages
+from longcheck.graph.readout import NetworkReadout, PlainReadout, Readout
+from longcheck.graph.unranked import weigh_by_words
+from longcheck.graph.weigher import Finds, Weigher
+from longcheck.graph.weights import SHIPPED_WEIGHTS, load_weights
+from longcheck.models.chat import Chat
+from longcheck.models.encoders import Encoders
+from longcheck.settings import Settings
+
+
+# Past this, truncation could cut off the very words that are wrong.
+LONGEST_CLAIM = 700
+
+
+class Engine:
+    def __init__(self, settings: Settings, chat: Chat | None, notify: Callable[[str], None]) -> None:
+        self._settings = settings
+        self._chat = chat
+        self._authority = Authority(settings.authority)
+        self.encoders = Encoders(settings, notify)
+        self.warnings: tuple[str, ...] = ()
+        self.models = {
+            "nli": settings.nli_model,
+            "rerank": settings.rerank_model,
+            "embedding": settings.embedding_model,
+        }
+        self.models["precision"] = str(self.encoders.runtime.dtype).removeprefix("torch.")
+        readout = self._choose_readout(settings.weights or SHIPPED_WEIGHTS)
+        self.calibrated = isinstance(readout, NetworkReadout) and not chat
+        self._weigher = Weigher(Builder(self.encoders, self._authority), readout, use_filter=settings.filter)
+
+    def agent(self, *, on_the_web: bool) -> Agent:
+        settings = self._settings
+        reasoner: Reasoner = EmbeddedReasoner()
+        if self._chat:
+            knowledge = settings.allow_knowledge or (on_the_web and not settings.require_evidence)
+            reasoner = LlmReasoner(self._chat, settings, knowledge=knowledge)
+        return Agent(
+            reasoner, self._weigh, Repeats(self.encoders), self._refusal, settings.threshold, settings.max_searches
+        )
+
+    def _choose_readout(self, path: Path) -> Readout:
+        settings = self._settings
+        if not settings.graph or not path.exists():  # TEMP
+            return PlainReadout()
+        network, note = load_weights(path)
+        if (note.nli_model, note.rerank_model) == (settings.nli_model, settings.rerank_model):
+            self.models["graph"] = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+            return NetworkReadout(network, note.calibration)
+        belong = f"belong to {note.nli_model} and {note.rerank_model}"
+        if settings.weights:
+            raise InputError(f"the weights {path} {belong}: name those encoders, or run `longcheck train` for yours")
+        self.warnings = (
+            f"the graph's weights {belong}, so passages were read without it; `longcheck train` makes new ones",
+        )
+        return PlainReadout()
+
+    def _can_read(self, claim: str) -> bool:
+        return language_of(claim) in self._settings.languages
+
+    def _refusal(self, claim: str) -> CheckError | None:
+        if len(claim) > LONGEST_CLAIM and not self._chat:
+            return CheckError(
+                "too_long", f"the encoders cannot take in a claim of over {LONGEST_CLAIM} characters: split it"
+            )
+        if self._chat or self._can_read(claim):
+            return None
+        return CheckError(
+            "language",
+            f"the encoders do not read this language ({language_of(claim)}): "
+            "use --model, or a multilingual --nli-model with --languages",
+        )
+
+    def _weigh(self, finds: Finds, cited: CitedPages) -> None:
+        readable = []
+        for dossier, found in finds:
+            if self._can_read(dossier.claim):
+                readable.append((dossier, found))
+            else:
+                weigh_by_words(dossier, list(found), self._authority)
+        self._weigher.weigh(readable, cited)

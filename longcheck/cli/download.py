@@ -1,0 +1,30 @@
+"""`longcheck download`."""
+
+from typing import Any
+
+import click
+
+from longcheck.cli.options import encoder_options, settings_from
+from longcheck.cli.status import Status
+from longcheck.cli.talk import tell
+from longcheck.errors import InputError
+
+
+@click.command("download")
+@click.option("--model", metavar="hf:NAME", help="Fetch this local LLM too.")
+@encoder_options
+def download_command(**options: Any) -> Status:
+    """Fetch the models ahead of time."""
+    from longcheck.models.hub import model_folder
+    from longcheck.models.parser import INSTALL_COMMAND, load_parser
+
+    settings = settings_from(options)
+    names = [settings.nli_model, settings.rerank_model, settings.embedding_model]
+    if settings.model and settings.model.startswith("hf:"):
+        names.append(settings.model.removeprefix("hf:"))
+    for name in names:
+        model_folder(name, offline=False, notify=tell)
+    if load_parser() is None:
+        raise InputError(f"the encoders are ready, but spaCy's English model could not be had: run {INSTALL_COMMAND}")
+    tell("the models are ready")
+    return Status.DONE

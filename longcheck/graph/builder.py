@@ -1,0 +1,124 @@
+"""Turning passages into graph nodes. Each method runs an encoder once over many claims."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+from longcheck.graph.authority import Authority
+from longcheck.graph.features import claim_features, match_features
+from longcheck.graph.guards import Licence, licence_of
+from longcheck.graph.nodes import EvidenceNode, Reading, ReferenceNode
+from longcheck.graph.values import compare_values
+from longcheck.graph.wording import body_of, for_entailment, for_relevance, surroundings
+from longcheck.models.encoders import PairEncoder
+from longcheck.records import Passage
+
+CitedPages = Callable[[Sequence[str], str], dict[str, Passage]]
+"""From URLs and a claim to the best passage of each page that is at hand."""
+
+_MOST_READ_TOGETHER = 3
+# Below this relevance a passage's links are not worth a request.
+_WORTH_FOLLOWING = 2.0
+_LOGIT_SCALE = 5
+
+
+class PairEncoders(Protocol):
+    @property
+    def entailment(self) -> PairEncoder: ...
+
+    @property
+    def relevance(self) -> PairEncoder: ...
+
+
+class Builder:
+    def __init__(self, encoders: PairEncoders, authority: Authority) -> None:
+        self._encoders = encoders
+        self._authority = authority
+
+    def relevance(self, found: Sequence[tuple[str, Passage]]) -> list[float]:
+        return self._relevance([(claim, for_relevance(passage)) for claim, passage in found])
+
+    def nodes(self, chosen: Sequence[tuple[str, Passage, float]], cited: CitedPages) -> list[EvidenceNode]:
+        """One evidence node, with its context and references, for each (claim, passage, relevance)."""
+        comparisons = [compare_values(claim, body_of(passage)) for claim, passage, _ in chosen]
+        licences = [
+            licence_of(claim, passage, each) for (claim, passage, _), each in zip(chosen, comparisons, strict=True)
+        ]
+        readings = self._read([(claim, [passage]) for claim, passage, _ in chosen], licences)
+        contexts = self._neighbours([(claim, passage, surroundings(passage)) for claim, passage, _ in chosen])
+        return [
+            EvidenceNode(
+                passage=passage,
+                relevance=relevance,
+                authority=self._authority.of(passage.url, own=passage.own),
+                comparisons=tuple(comparisons[at]),
+                licence=licences[at],
+                reading=readings[at],
+                context=contexts[at],
+                references=self._references(claim, passage, cited if relevance >= _WORTH_FOLLOWING else None),
+            )
+            for at, (claim, passage, relevance) in enumerate(chosen)
+        ]
+
+    def together(self, groups: Sequence[tuple[str, Sequence[EvidenceNode]]]) -> list[Reading]:
+        """Read each claim's nodes, as chosen by `read_together`, as one premise."""
+        several = [(claim, nodes) for claim, nodes in groups if len(nodes) > 1]
+        licences = [
+            Licence(any(node.licence.may_support for node in nodes), any(node.licence.may_refute for node in nodes))
+            for _, nodes in several
+        ]
+        readings = iter(self._read([(claim, [node.passage for node in nodes]) for claim, nodes in several], licences))
+        return [next(readings) if len(nodes) > 1 else nodes[0].reading for _, nodes in groups]
+
+    def _relevance(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        return self._encoders.relevance.encode(pairs)[0][:, -1].tolist() if pairs else []
+
+    def _read(self, groups: Sequence[tuple[str, Sequence[Passage]]], licences: Sequence[Licence]) -> list[Reading]:
+        pairs = [(for_entailment(claim, passages), claim) for claim, passages in groups]
+        if not pairs:
+            return []
+        logits, vectors = self._encoders.entailment.encode(pairs)
+        readings = []
+        for (premise, claim), raw, vector, licence in zip(pairs, logits.softmax(-1), vectors, licences, strict=True):
+            stances = raw * torch.tensor([licence.may_support, True, licence.may_refute])
+            withheld = 1 - stances.sum()
+            stances[1] += withheld
+            lexical = torch.tensor(match_features(claim, premise) + claim_features(claim))
+            features = torch.cat([stances, (stances + 1e-4).log() / _LOGIT_SCALE, lexical])
+            readings.append(Reading(stances, vector * (1 - withheld), features))
+        return readings
+
+    def _neighbours(self, texts: Sequence[tuple[str, Passage, str]], *, read: bool = True) -> list[Tensor | None]:
+        """Features for texts that stand beside a passage: what they say of the claim, and what they add to it."""
+        scores = iter(self._relevance([(claim, text) for claim, _, text in texts if text]))
+        features: list[Tensor | None] = []
+        for claim, passage, text in texts:
+            if not text:
+                features.append(None)
+                continue
+            own = for_relevance(passage)
+            adds = sum(match_features(claim, f"{own} {text}", ())[:2]) - sum(match_features(claim, own, ())[:2])
+            features.append(
+                torch.tensor([next(scores) / _LOGIT_SCALE, adds, float(read), *match_features(claim, text)])
+            )
+        return features
+
+    def _references(self, claim: str, passage: Passage, cited: CitedPages | None) -> tuple[ReferenceNode, ...]:
+        labels = {link.url: link.text for link in passage.links if link.url.partition("#")[0] != passage.url}
+        pages = cited(list(labels), claim) if cited and labels else {}
+        nodes = []
+        for url, label in labels.items():
+            text = pages[url].text if url in pages else label or url
+            (features,) = self._neighbours([(claim, passage, text)], read=url in pages)
+            if features is not None:
+                nodes.append(ReferenceNode(url, text, url in pages, features))
+        return tuple(nodes)
+
+
+def read_together(nodes: Sequence[EvidenceNode]) -> list[EvidenceNode]:
+    """The most relevant nodes, less those that the guards have ruled out both ways."""
+    ranked = sorted(nodes, key=lambda node: -node.relevance)
+    usable = [node for node in ranked if node.licence.may_support or node.licence.may_refute]
+    return usable[:_MOST_READ_TOGETHER] or ranked[:1]

@@ -1,0 +1,56 @@
+"""The numbers that a node starts with, beside the encoders' vectors. Changing them calls for new weights."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from longcheck.graph.values import Comparison, compare_values
+from longcheck.search.terms import located_terms, terms
+
+_NEGATION = re.compile(r"\b(?:not|no|never|none|neither|nor|without|cannot)\b|n['’]t\b", re.IGNORECASE)
+_ABSOLUTE = re.compile(r"\b(?:only|all|always|never|every|first|most|\w{3,}est)\b", re.IGNORECASE)
+
+MATCH_SIZE = 13
+CLAIM_SIZE = 5
+
+
+def names_in(claim: str) -> set[str]:
+    """The terms of capitalised words."""
+    return {term for term, (start, _) in located_terms(claim) if claim[start].isupper()}
+
+
+def match_features(claim: str, text: str, comparisons: Sequence[Comparison] | None = None) -> list[float]:
+    """How much of the claim a text holds: its words, its names and its values."""
+    comparisons = compare_values(claim, text) if comparisons is None else comparisons
+    found, names = set(terms(text)), names_in(claim)
+    words = {term for term in terms(claim) if not term[0].isdigit()} - names
+    outcomes = [each.outcome for each in comparisons]
+    return [
+        _share(words, found),
+        _share(names, found),
+        math.log1p(len(words - found)) / 2,
+        math.log1p(len(names - found)),
+        float(not names - found),
+        float(bool(outcomes) and set(outcomes) == {"agrees"}),
+        float("agrees" in outcomes),
+        float("open" in outcomes),
+        float("differs" in outcomes),
+        float("missing" in outcomes),
+        float(any(each.rival for each in comparisons)),
+        float(bool(_NEGATION.search(text))),
+        math.log1p(len(found)) / 3,
+    ]
+
+
+def claim_features(claim: str) -> list[float]:
+    return [
+        math.log1p(len(terms(claim))) / 3,
+        math.log1p(len(names_in(claim))) / 2,
+        float(any(character.isdigit() for character in claim)),
+        float(bool(_NEGATION.search(claim))),
+        float(bool(_ABSOLUTE.search(claim))),
+    ]
+
+
+def _share(wanted: set[str], found: set[str]) -> float:
+    return len(wanted & found) / len(wanted) if wanted else 1.0

@@ -1,0 +1,53 @@
+"""A claim's evidence graph before the network has seen it."""
+
+from dataclasses import dataclass
+
+from torch import Tensor
+
+from longcheck.graph.features import CLAIM_SIZE, MATCH_SIZE
+from longcheck.graph.guards import Licence
+from longcheck.graph.values import Comparison
+from longcheck.records import Passage
+
+READING_SIZE = 6 + MATCH_SIZE + CLAIM_SIZE
+EVIDENCE_SIZE = READING_SIZE + 2
+NEIGHBOUR_SIZE = 3 + MATCH_SIZE
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What the NLI model made of one premise."""
+
+    stances: Tensor
+    """The probabilities of entailment, neutral and contradiction, less what the guards withhold."""
+    vector: Tensor
+    features: Tensor
+
+
+@dataclass(frozen=True, slots=True)
+class ReferenceNode:
+    url: str
+    text: str
+    read: bool
+    features: Tensor
+
+
+@dataclass(frozen=True, slots=True)
+class EvidenceNode:
+    passage: Passage
+    relevance: float
+    """The reranker's logit."""
+    authority: float
+    comparisons: tuple[Comparison, ...]
+    licence: Licence
+    reading: Reading
+    context: Tensor | None
+    """The features of its context node, if the page has more than this passage."""
+    references: tuple[ReferenceNode, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimGraph:
+    nodes: tuple[EvidenceNode, ...]
+    together: Reading
+    """The best passages read as one premise, for facts that no single one holds."""

@@ -1,0 +1,105 @@
+"""From a scored graph to the pool that reasoners and readers see."""
+
+from longcheck.graph.nodes import ClaimGraph, EvidenceNode
+from longcheck.graph.pool import Pool
+from longcheck.graph.readout import GraphScore, NodeScore
+from longcheck.graph.values import compare_values
+from longcheck.records import Difference, Evidence, Passage, Reference, Span, Stance
+from longcheck.search.terms import located_terms, terms
+
+_STANCES: tuple[Stance, ...] = ("supports", "neutral", "refutes")
+
+
+def pool_of(claim: str, graph: ClaimGraph, score: GraphScore, unsettled_true: float) -> Pool:
+    supported = score.supported if _may_support(graph) else 0.0
+    refuted = score.refuted if any(node.licence.may_refute for node in graph.nodes) else 0.0
+    stances = [_stance(node, scored) for node, scored in zip(graph.nodes, score.nodes, strict=True)]
+    if max(supported, refuted) > 0.5:
+        side = 0 if supported > refuted else 2
+        if _STANCES[side] not in stances:
+            for at in _jointly_deciding(claim, graph, score, side):
+                stances[at] = _STANCES[side]
+    evidence = [_evidence(claim, *parts) for parts in zip(graph.nodes, score.nodes, stances, strict=True)]
+    differences = [(node.passage.text, difference) for node in graph.nodes if (difference := _difference(node))]
+    return Pool(
+        evidence=tuple(sorted(evidence, key=lambda each: -each.quality)),
+        supported=supported,
+        refuted=refuted,
+        p_true=supported + (1 - supported - refuted) * unsettled_true,
+        differences=tuple(differences),
+    )
+
+
+def plain_evidence(claim: str, passage: Passage, quality: float, stance: Stance = "neutral") -> Evidence:
+    return Evidence(
+        text=passage.text,
+        url=passage.url,
+        title=passage.title,
+        date=passage.date,
+        stance=stance,
+        quality=round(quality, 4),
+        context=" ".join(filter(None, (passage.before, passage.text, passage.after))),
+        marks=_marks(claim, passage.text),
+        snippet=passage.snippet,
+    )
+
+
+def _may_support(graph: ClaimGraph) -> bool:
+    return any(node.licence.may_support for node in graph.nodes)
+
+
+def _allowed(node: EvidenceNode) -> tuple[bool, bool, bool]:
+    return node.licence.may_support, True, node.licence.may_refute
+
+
+def _stance(node: EvidenceNode, scored: NodeScore) -> Stance:
+    side = max(range(len(_STANCES)), key=scored.stances.__getitem__)
+    return _STANCES[side] if _allowed(node)[side] else "neutral"
+
+
+def _jointly_deciding(claim: str, graph: ClaimGraph, score: GraphScore, side: int) -> list[int]:
+    """No passage decides alone, so name the one that leans furthest, and for support those that add to it."""
+    able = [at for at, node in enumerate(graph.nodes) if _allowed(node)[side]]
+    best, *others = sorted(able, key=lambda at: -score.nodes[at].stances[side])
+    chosen, missing = [best], set(terms(claim)) - set(terms(graph.nodes[best].passage.text))
+    for at in others if side == 0 else ():
+        if adds := missing & set(terms(graph.nodes[at].passage.text)):
+            chosen.append(at)
+            missing -= adds
+    return chosen
+
+
+def _evidence(claim: str, node: EvidenceNode, scored: NodeScore, stance: Stance) -> Evidence:
+    references = tuple(
+        Reference(url=each.url, text=each.text, read=each.read, attention=_rounded(attention))
+        for each, attention in zip(node.references, scored.reference_attention, strict=True)
+    )
+    attention = {"attention": _rounded(scored.share), "context_attention": _rounded(scored.context_attention)}
+    return plain_evidence(claim, node.passage, scored.quality, stance).model_copy(
+        update={"references": references, **attention}
+    )
+
+
+def _difference(node: EvidenceNode) -> Difference | None:
+    for each in sorted(node.comparisons, key=lambda each: each.outcome != "differs"):
+        if each.rival:
+            return Difference(claimed=each.claimed.text, found=each.rival.text)
+    return None
+
+
+def _marks(claim: str, text: str) -> tuple[Span, ...]:
+    """The claim's words and the values that answer to its own, with neighbours joined into phrases."""
+    wanted = set(terms(claim))
+    spans = [span for term, span in located_terms(text) if term in wanted]
+    spans += [value.span for each in compare_values(claim, text) if (value := each.found)]
+    marks: list[Span] = []
+    for start, end in sorted(spans):
+        if marks and start <= marks[-1][1] + 1:
+            marks[-1] = (marks[-1][0], max(end, marks[-1][1]))
+        else:
+            marks.append((start, end))
+    return tuple(marks)
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 4)

@@ -1,0 +1,91 @@
+"""From a claim's graph to numbers: by the trained network, or passage by passage without it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import torch
+
+from longcheck.graph.batching import batch_graphs
+from longcheck.graph.messages import default_edges
+from longcheck.graph.network import EvidenceNetwork
+from longcheck.graph.nodes import ClaimGraph, EvidenceNode
+from longcheck.graph.weights import Calibration
+
+
+@dataclass(frozen=True, slots=True)
+class NodeScore:
+    stances: tuple[float, ...]
+    """The probabilities of supports, neutral and refutes."""
+    quality: float
+    share: float | None = None
+    context_attention: float | None = None
+    reference_attention: tuple[float | None, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class GraphScore:
+    supported: float
+    refuted: float
+    nodes: tuple[NodeScore, ...]
+
+
+class Readout(Protocol):
+    @property
+    def calibration(self) -> Calibration: ...
+
+    def score(self, graph: ClaimGraph) -> GraphScore: ...
+
+
+def quality_of(relevance: float, explicitness: float, authority: float) -> float:
+    return (0.6 * relevance + 0.4 * explicitness) * math.sqrt(authority)
+
+
+class NetworkReadout:
+    def __init__(self, network: EvidenceNetwork, calibration: Calibration) -> None:
+        self._network = network
+        self.calibration = calibration
+
+    @torch.no_grad()
+    def score(self, graph: ClaimGraph) -> GraphScore:
+        output = self._network(batch_graphs([graph], default_edges()))
+        supported, _, refuted = self.calibration.probabilities(output.verdicts[0]).tolist()
+        drawn = iter(output.drawn.tolist())
+        contexts = [None if node.context is None else next(drawn) for node in graph.nodes]
+        scores = [
+            NodeScore(
+                stances=tuple(output.stances[at].softmax(-1).tolist()),
+                quality=quality_of(*output.merits[at].sigmoid().tolist(), authority=node.authority),  # type: ignore[misc]
+                share=output.shares[at].item(),
+                context_attention=contexts[at],
+                reference_attention=tuple(next(drawn) for _ in node.references),
+            )
+            for at, node in enumerate(graph.nodes)
+        ]
+        return GraphScore(supported, refuted, tuple(scores))
+
+
+class PlainReadout:
+    """Needs no training, so it serves any encoders: the best entailment wins, and else the best contradiction."""
+
+    calibration = Calibration()
+
+    def score(self, graph: ClaimGraph) -> GraphScore:
+        stances: Sequence[list[float]] = [node.reading.stances.tolist() for node in graph.nodes]
+        supported = max(graph.together.stances[0].item(), *(each[0] for each in stances))
+        # The NLI model calls much that is merely off the subject a contradiction.
+        contradicted = max(each[2] * _relevance(node) for each, node in zip(stances, graph.nodes, strict=True))
+        scores = [
+            NodeScore(
+                tuple(each),
+                quality_of(_relevance(node), max(each[0], each[2] * _relevance(node)), node.authority),
+                reference_attention=(None,) * len(node.references),
+            )
+            for each, node in zip(stances, graph.nodes, strict=True)
+        ]
+        return GraphScore(supported, contradicted * (1 - supported), tuple(scores))
+
+
+def _relevance(node: EvidenceNode) -> float:
+    return 1 / (1 + math.exp(-node.relevance / 2))

@@ -1,0 +1,144 @@
+"""Finding the quantities and dates in a text, each as the range of values that its wording allows."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from longcheck.graph.values.numbers import NUMBER, ORDINALS, read_number, scale_of
+from longcheck.graph.values.units import CURRENCIES, UNIT, unit_named
+from longcheck.records import Span
+from longcheck.search.terms import terms
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    text: str
+    span: Span
+    unit: str
+    """A name that pint knows, a currency, "date", "day of the year", "rank", or empty for a count."""
+    low: float
+    high: float
+    stated: float | None = None
+    """The one number written; None for a range or a date."""
+    manner: str = "plain"
+    """plain, exact, about, above or below."""
+    counted: frozenset[str] = frozenset()
+    """The terms just after it, which say what a count or a rank is of."""
+
+
+_MANNERS = {
+    "exact": "exactly|precisely",
+    "about": r"about|around|approximately|approx\.|roughly|nearly|almost|some|an estimated|close to|circa|~",
+    "above": "(?:just |well )?(?:more than|over|above)|at least|greater than|in excess of|no (?:less|fewer) than",
+    "below": "(?:just |well )?(?:less than|under|below)|fewer than|at most|up to|no more than",
+}
+_MANNER = "|".join(f"(?P<{name}>{words})" for name, words in _MANNERS.items())
+_SIGN = rf"(?:US)?[{''.join(CURRENCIES)}]"
+_QUANTITY = re.compile(
+    rf"(?<![\w.,])(?<![a-z]-)(?:(?:{_MANNER}) ?)?(?P<between>between )?(?P<sign>{_SIGN})? ?(?P<first>{NUMBER})"
+    rf"(?:(?(between) and |(?: to |[-–]| – )){_SIGN}?(?P<second>{NUMBER}))?"
+    rf"(?(sign)(?P<short>[mbk]\b)?|(?:[ -]?(?P<unit>{UNIT}))?)(?!\w|\.\d)",
+    re.IGNORECASE,
+)
+_RANK_WORD = rf"\d{{1,3}}(?:st|nd|rd|th)|{'|'.join(ORDINALS)}"
+_RANK = re.compile(rf"(?<![\w-])(?P<rank>{_RANK_WORD})(?P<century>[ -]century(?P<era> BCE?)?)?\b", re.IGNORECASE)
+
+_MONTHS = "January February March April May June July August September October November December".split()
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|Sept\.?|(?:{'|'.join(name[:3] for name in _MONTHS)})\.?)"
+_DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
+_YEAR = r"(?P<year>1\d{3}|20\d\d)"
+_NOT_A_QUANTITY = rf"(?![.,]\d| ?(?i:{UNIT}))"
+_DATES = [
+    re.compile(rf"(?<![\w.,$€£])(?:(?P<below>[Bb]efore|prior to) |(?P<above>[Aa]fter) )?{pattern}(?!\w)")
+    for pattern in (
+        rf"{_YEAR}-(?P<month>0[1-9]|1[0-2])-{_DAY}",
+        rf"{_DAY} (?:of )?{_MONTH}(?: ?,? {_YEAR})?",
+        rf"{_MONTH} {_DAY}(?: ?,? {_YEAR})?",
+        rf"{_MONTH}(?: of|,)? {_YEAR}",
+        rf"between {_YEAR} and (?P<until>1\d{{3}}|20\d\d){_NOT_A_QUANTITY}",
+        rf"{_YEAR}(?P<decade>['’]?s)?{_NOT_A_QUANTITY}",
+    )
+]
+_DAYS_A_MONTH, DAYS_A_YEAR = 31, 12 * 31
+_SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
+
+
+@lru_cache(maxsize=4096)
+def values_in(text: str) -> tuple[Value, ...]:
+    found: list[Value] = []
+    rest = text
+    for pattern, read in (*((pattern, _date) for pattern in _DATES), (_RANK, _rank), (_QUANTITY, _quantity)):
+        for match in list(pattern.finditer(rest)):
+            if value := read(match):
+                start, end = value.span
+                counted = frozenset(
+                    terms(re.split(r"[,.;:()\0]| (?:and|in|of|to|at|on|for) ", rest[end : end + 40])[0])[:3]
+                )
+                found.append(replace(value, counted=counted))
+                rest = rest[:start] + "\0" * (end - start) + rest[end:]
+    return tuple(sorted(found, key=lambda value: value.span))
+
+
+def year_of(date: float) -> float:
+    return date // DAYS_A_YEAR
+
+
+def _date(match: re.Match[str]) -> Value:
+    parts = match.groupdict()
+    low, length = int(parts["year"] or 0) * DAYS_A_YEAR, DAYS_A_YEAR
+    if month := parts.get("month"):
+        number = int(month) - 1 if month.isdigit() else [name[:3] for name in _MONTHS].index(month[:3])
+        low, length = low + number * _DAYS_A_MONTH, _DAYS_A_MONTH
+    if day := parts.get("day"):
+        low, length = low + int(day) - 1, 1
+    if parts.get("decade"):
+        length *= 100 if parts["year"].endswith("00") and parts["year"] < "2000" else 10
+    if until := parts.get("until"):
+        length *= max(1, int(until) - int(parts["year"]) + 1)
+    value = Value(match[0], match.span(), "date" if parts["year"] else "day of the year", low, low + length - 1)
+    if parts["below"]:
+        return replace(value, low=-math.inf, high=low - 1, manner="below")
+    return replace(value, low=low + length, high=math.inf, manner="above") if parts["above"] else value
+
+
+def _rank(match: re.Match[str]) -> Value | None:
+    word = match["rank"].lower()
+    rank = ORDINALS.get(word) or int(word[:-2])
+    if match["century"]:
+        low = (-rank if match["era"] else rank - 1) * 100 * DAYS_A_YEAR
+        return Value(match[0], match.span(), "date", low, low + 100 * DAYS_A_YEAR - 1)
+    is_unit_of_time = word == "second" and re.search(r"(?:per|\d|one)[ -]$", match.string[: match.start()][-5:])
+    return None if is_unit_of_time else Value(match[0], match.span(), "rank", rank, rank, rank)
+
+
+def _quantity(match: re.Match[str]) -> Value | None:
+    manner = next((name for name in _MANNERS if match[name]), "plain")
+    unit = CURRENCIES[match["sign"][-1]] if match["sign"] else unit_named(match["unit"]) if match["unit"] else ""
+    if match["first"].lower() == "one" and not (unit or match["second"]):
+        return None  # mostly a pronoun: "one of the largest"
+    text = match[0].lstrip()
+    span = (match.end() - len(text), match.end())
+    short_scale = _SHORT_SCALES.get((match["short"] or "").lower(), 1)
+    number, place = (part * short_scale for part in read_number(match["first"]))
+    if match["second"]:
+        number *= scale_of(match["second"]) if scale_of(match["first"]) == 1 else 1
+        other = read_number(match["second"])[0] * short_scale
+        # A falling pair, such as the score "3-1", is no range.
+        return Value(text, span, unit, number, other) if number < other else None
+    if manner in ("above", "below"):
+        strict = 0 if re.match("at |no |up ", match[manner].lower()) else abs(number) * 1e-9 + 1e-9
+        low, high = (number + strict, math.inf) if manner == "above" else (-math.inf, number - strict)
+        return Value(text, span, unit, low, high, number, manner)
+    slack = _slack(number, place, manner)
+    return Value(text, span, unit, number - slack, number + slack, number, manner)
+
+
+def _slack(number: float, place: float, manner: str) -> float:
+    """How far off a number may be: half its last place, or more if it is round or says that it is rough."""
+    rounded_to = place
+    while manner != "exact" and number and abs(number) >= 1000 and number % (rounded_to * 10) == 0:
+        rounded_to *= 10
+    if manner == "about":
+        return max(place / 2, 0.05 * abs(number), min(rounded_to / 2, 0.1 * abs(number)))
+    return max(min(place / 2, 0.1 * abs(number)), min(rounded_to / 2, 0.02 * abs(number))) * (1 - 1e-9)

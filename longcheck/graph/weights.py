@@ -1,0 +1,60 @@
+"""The weights file: the network's tensors, with a versioned note of what they were trained for."""
+
+from pathlib import Path
+from typing import Literal
+
+import torch
+from pydantic import JsonValue, ValidationError
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save
+from torch import Tensor
+
+from longcheck.errors import InputError
+from longcheck.files import write_whole
+from longcheck.graph.network import EvidenceNetwork
+from longcheck.records import Record
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("stacked.safetensors")
+_NOTE = "longcheck"
+
+
+class Calibration(Record):
+    """The few numbers that are fitted after training, on other claims."""
+
+    sharpness: float = 1.0
+    support_bias: float = 0.0
+    refute_bias: float = 0.0
+    unsettled_true: float = 0.5
+    """How often a claim that its evidence leaves unsettled is true."""
+    cut_off: float = 0.1
+    """The least quality that enters the pool."""
+
+    def probabilities(self, logits: Tensor) -> Tensor:
+        return (logits * self.sharpness + torch.tensor([self.support_bias, 0.0, self.refute_bias])).softmax(-1)
+
+
+class WeightsNote(Record):
+    format: Literal[1] = 1
+    nli_model: str
+    rerank_model: str
+    vector_size: int
+    messages: bool = True
+    calibration: Calibration = Calibration()
+    training: dict[str, JsonValue]
+
+
+def save_weights(path: Path, network: EvidenceNetwork, note: WeightsNote) -> None:
+    write_whole(path, save(network.state_dict(), metadata={_NOTE: note.model_dump_json()}))
+
+
+def load_weights(path: Path) -> tuple[EvidenceNetwork, WeightsNote]:
+    try:
+        with safe_open(path, framework="pt") as stored:
+            note = WeightsNote.model_validate_json((stored.metadata() or {}).get(_NOTE, ""))
+        network = EvidenceNetwork(note.vector_size, messages=note.messages)
+        network.load_state_dict(load_file(path))
+    except (OSError, SafetensorError) as error:
+        raise InputError(f"cannot read the weights {path}: {error}") from error
+    except (ValidationError, RuntimeError) as error:
+        raise InputError(f"{path} was not made by `longcheck train`, or was made by a newer release") from error
+    return network.eval(), note
