@@ -20,7 +20,7 @@ def main(count: int) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         small, whole, killed = (Path(folder, f"{name}.jsonl") for name in ("small", "whole", "killed"))
         small_peak, _ = finish(start_batch(rows[: count // 10], small))
-        whole_peak, _ = finish(start_batch(rows, whole))
+        beside = start_batch(rows, whole)
         peaks, killed_at = [], []
         for lines in (count // 3, 2 * count // 3):
             process = start_batch(rows, killed)
@@ -32,6 +32,7 @@ def main(count: int) -> bool:
             peaks.append(finish(process)[0])
             killed_at.append(killed.read_bytes().count(b"\n"))
         peaks.append(finish(start_batch(rows, killed))[0])
+        whole_peak, _ = finish(beside)
         unbroken, resumed = ([(line["id"], line["claims"]) for line in read_lines(out)] for out in (whole, killed))
 
     growth = max(whole_peak, *peaks) / small_peak - 1

@@ -90,7 +90,9 @@ class Cluster:
         with on_loopback() if self._address == LOCAL or self._address.startswith(_LOOPBACK) else nullcontext():
             import ray
 
-            own = {"num_cpus": self._workers, "include_dashboard": False} if self._address == LOCAL else {}
+            own: dict[str, Any] = (
+                {"num_cpus": self._workers, "include_dashboard": False} if self._address == LOCAL else {}
+            )
             try:
                 ray.init(self._address, logging_level=logging.ERROR, log_to_driver=False, **own)
             except (OSError, ValueError, RuntimeError) as error:
@@ -102,8 +104,7 @@ class Cluster:
 
     def _outcome(self, ray: Any, task: Any) -> Outcome:
         try:
-            outcome: Outcome
-            outcome, news = ray.get(task)
+            done: tuple[Outcome, str | None] = ray.get(task)
         except ray.exceptions.RayTaskError as error:
             known = isinstance(error.cause, LongcheckError)
             raise InputError(
@@ -111,6 +112,7 @@ class Cluster:
             ) from error
         except ray.exceptions.RayError as error:
             return Failure(code="worker_lost", message=f"Ray gave up on this row: {type(error).__name__}")
+        outcome, news = done
         if news:
             self._notify(news)
         return outcome

@@ -72,6 +72,7 @@ def _entry(result: Result, file: str) -> _Entry:
     counts = report.counts if report else Counts()
     unsupported = [claim for claim in (report.claims if report else ()) if claim.verdict != "supported"]
     worst = min(unsupported, key=lambda claim: (claim.verdict != "refuted", claim.p_true or 0), default=None)
+    rank: tuple[float, ...]
     if failure:
         where = f"Line {result.line}: " if result.line else ""
         rank, tone, problem = (0.0,), "failed", where + failure.message

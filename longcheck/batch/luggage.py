@@ -23,7 +23,7 @@ def pack(settings: Settings) -> bytes:
         with tarfile.open(fileobj=archive, mode="w", dereference=True) as tar:
             for source in filter(os.path.isdir, settings.sources):
                 tar.add(source, _absolute(source), recursive=False)
-            for path in (*source_files(settings.sources), *_other_paths(settings)):
+            for path in (*map(str, source_files(settings.sources)), *_other_paths(settings)):
                 tar.add(path, _absolute(path))
     except OSError as error:
         raise InputError(f"cannot send {error.filename} to the workers: {error.strerror}") from error
