@@ -64,7 +64,7 @@ async def transfer(request: Request, reach: Reach, *, large: bool = False) -> Re
             return await _follow(request, reach, limits.GIVEN_URL_BYTES if large else limits.BODY_BYTES)
     except (TimeoutError, httpx.TimeoutException):
         raise TransferError("timeout", "it did not answer in time") from None
-    except (httpx.InvalidURL, httpx.LocalProtocolError, UnicodeError):
+    except (httpx.InvalidURL, httpx.LocalProtocolError, ValueError):
         raise CheckError("bad_url", "the address is not valid") from None
     except socket.gaierror:
         raise TransferError("unreachable", "its host name could not be found") from None

@@ -81,6 +81,12 @@ def test_a_malformed_address_is_a_check_error(read, url):
             read(url.replace(".test", ".invalid"), allow_private=allow_private)
 
 
+@pytest.mark.parametrize("location", ["http://[", "//[x]/", "http://xn--/", "http:", "mailto:a@b.test", "http://:x"])
+def test_a_malformed_redirect_is_a_check_error(web, read, location):
+    with pytest.raises(CheckError):
+        read(web.serve("/a", status=302, location=location))
+
+
 def test_certificates_are_checked_against_the_name(read, monkeypatch):
     authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("site.test").configure_cert(context)
