@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 from longcheck.documents.links import is_web_url
@@ -38,9 +39,11 @@ def page_details(tree: HtmlElement) -> Article:
 
 
 def find_article(tree: HtmlElement, url: str) -> Article:
+    copy = deepcopy(tree)
+    etree.strip_attributes(copy, "colspan", "rowspan")  # trafilatura would fill in any grid that they ask for
     with _LOCK:
         found: Any = trafilatura.bare_extraction(
-            deepcopy(tree),
+            copy,
             url=url if is_web_url(url) else None,
             with_metadata=True,
             include_comments=False,
@@ -63,7 +66,7 @@ def main_blocks(blocks: Sequence[Block], article: Article) -> list[Block]:
     """Keep the blocks whose words trafilatura kept.
 
     Its own output loses exponents, spanned cells and footnotes, so it only chooses. Between the first and last blocks
-    that surely match, a partial match is enough, and headings and tables are always kept.
+    that surely match, a partial match is enough, and tables are kept, as are the headings over what is kept.
     """
     whole = _letters(article.text)
     shingles = {whole[at : at + _SHINGLE] for at in range(len(whole))}
@@ -75,13 +78,19 @@ def main_blocks(blocks: Sequence[Block], article: Article) -> list[Block]:
     if not any(sure):
         return list(blocks)
     first, last = sure.index(True), len(sure) - sure[::-1].index(True)
-    kept: list[Block] = []
-    for at, unit in enumerate(units):
-        within = first - _NEAR <= at < last
-        named = texts[at] in lines and first - _NEAR <= at < last + _NEAR
-        if named or shares[at] >= (0.1 if within else 0.5) or (within and unit[0].kind in ("heading", "cell")):
-            kept += unit
-    return kept
+    within = range(first - _NEAR, last)
+    kept = [
+        (text in lines and first - _NEAR <= at < last + _NEAR)
+        or shares[at] >= (0.1 if at in within else 0.5)
+        or (at in within and units[at][0].kind == "cell")
+        for at, text in enumerate(texts)
+    ]
+    return [
+        block
+        for at, unit in enumerate(units)
+        if kept[at] or (unit[0].kind == "heading" and at in within and any(kept[at + 1 : at + 1 + _NEAR]))
+        for block in unit
+    ]
 
 
 def _units(blocks: Sequence[Block]) -> list[list[Block]]:

@@ -10,6 +10,7 @@ from lxml.html import HtmlElement, HTMLParser
 from longcheck.documents.footnotes import Footnotes, target_of
 from longcheck.documents.html_tables import holds_data, table_drafts
 from longcheck.documents.layout import Draft, Piece, lay_out, text_of, tidied, unwrapped
+from longcheck.documents.limits import MAX_HTML_TAGS, check_limit
 from longcheck.documents.links import outside_link
 from longcheck.documents.wrapping import looks_like_code
 from longcheck.errors import InputError
@@ -28,6 +29,7 @@ _TEX = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
 
 
 def parse_html(markup: str) -> HtmlElement:
+    check_limit(markup.count("<"), MAX_HTML_TAGS, "HTML tags")
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # libxml2 stops at the first closing </html>, where a browser reads on.
     tree = etree.fromstring(re.sub(r"(?i)</(?:body|html)\s*>", "", markup).encode() + b"<p></p>", parser)
@@ -43,6 +45,12 @@ def parse_html(markup: str) -> HtmlElement:
 def html_document(tree: HtmlElement, url: str = "") -> Document:
     """Links stay as the page writes them; footnote markers point at the outside sources of their notes."""
     return lay_out(_Walker(Footnotes(tree, url)).drafts(tree), tree.findtext("head/title") or "")
+
+
+def menu_words(tree: HtmlElement) -> int:
+    """How many words `html_document` leaves out because the page marks them as navigation."""
+    texts = tree.xpath("(//nav | //*[@role='navigation'])//text()[not(parent::script or parent::style)]")
+    return sum(len(text.split()) for text in texts)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from longcheck.documents.layout import Draft, Piece, text_of
 
 _LONGEST_CELL = 2000
 _MOST_SPANNED = 100
+_SPARE_PER_CELL = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,15 +83,17 @@ def _is_long(cell: HtmlElement) -> bool:
 def _grid(table: HtmlElement, read: Callable[[HtmlElement], list[Piece]]) -> list[_Row]:
     elements = _rows(table)
     grid: list[_Row] = [{} for _ in elements]
+    spare = 2 * _MOST_SPANNED  # a budget, so that a few bytes cannot ask for a vast grid
     for number, element in enumerate(elements):
         column = 0
         for source in _cells(element):
             while column in grid[number]:
                 column += 1
             cell = _Cell(read(source), source.tag == "th" or element.getparent().tag == "thead")
-            # Spans count only in the first columns, so that a few bytes cannot ask for a vast grid.
-            width = max(min(_span(source, "colspan"), _MOST_SPANNED - column), 1)
-            height = _span(source, "rowspan") if column < _MOST_SPANNED else 1
+            width, height = _span(source, "colspan"), min(_span(source, "rowspan"), len(grid) - number)
+            if width * height > spare:
+                width = height = 1
+            spare += _SPARE_PER_CELL - width * height
             for row in grid[number : number + height]:
                 row.update(dict.fromkeys(range(column, column + width), cell))
             column += width

@@ -74,8 +74,15 @@ def lay_out(drafts: Iterable[Draft], title: str = "") -> Document:
         check_limit(length, MAX_SOURCE_CHARACTERS, "characters")
         role = {"kind": draft.kind, "level": draft.level, "number": draft.number, "cell": draft.cell}
         blocks.append(Block.model_validate({"span": (start, length), "runs": runs, **role}))
-    title = " ".join(title.split()) or next((block.text for block in blocks[:2] if block.kind == "heading"), "")
+    title = " ".join(title.split()) or title_of(blocks)
     return Document(text="".join(parts), blocks=tuple(blocks), title=title)
+
+
+def title_of(blocks: Sequence[Block]) -> str:
+    """An opening heading is the title only if it outranks all others: else it is the first section's."""
+    first = next((block for block in blocks[:2] if block.kind == "heading"), None)
+    rivals = (block for block in blocks if block.kind == "heading" and block is not first)
+    return first.text if first and all(rival.level > first.level for rival in rivals) else ""
 
 
 def _gap(before: Block, draft: Draft) -> str:

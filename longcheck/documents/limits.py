@@ -8,6 +8,7 @@ MAX_DOCUMENT_CHARACTERS = 2_000_000
 """Of the text under check: about 300,000 words."""
 MAX_SOURCE_CHARACTERS = 20_000_000
 MAX_DOCX_XML_BYTES = 30_000_000
+MAX_HTML_TAGS = 500_000
 MAX_PDF_PAGES = 5_000
 MAX_GZIP_RATIO = 200
 """Prose packs about four to one, so only a bomb unpacks to this many times its size."""

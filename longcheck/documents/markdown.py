@@ -11,6 +11,7 @@ from markdown_it.token import Token
 from longcheck.documents.citations import MARKER, resolve_citations
 from longcheck.documents.decoding import well_formed
 from longcheck.documents.inline import inline_runs
+from longcheck.documents.layout import title_of
 from longcheck.documents.limits import MAX_DOCUMENT_CHARACTERS, check_limit
 from longcheck.documents.wrapping import hard_wraps, looks_like_code
 from longcheck.records import Block, Document, Run, Span
@@ -49,8 +50,7 @@ def parse_markdown(text: str) -> Document:
     reader = _BlockReader(text)
     blocks = list(reader.blocks())
     definitions = {label: found["href"] for label, found in reader.env.get("references", {}).items()}
-    title = next((block.text for block in blocks[:2] if block.kind == "heading"), "")
-    return Document(text=text, blocks=resolve_citations(blocks, definitions), title=title)
+    return Document(text=text, blocks=resolve_citations(blocks, definitions), title=title_of(blocks))
 
 
 class _BlockReader:

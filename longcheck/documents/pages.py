@@ -1,6 +1,5 @@
 """Sources of every kind to pages of paragraphs."""
 
-import html
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -85,5 +84,5 @@ def _html_page(markup: str, url: str, own: bool) -> ParsedPage:
     paragraphs = block_paragraphs(blocks, url, link_titles(document.blocks))
     if 2 * sum(len(paragraph.text) for paragraph in paragraphs) < len(article.text):
         paragraphs = tuple(plain_paragraphs(article.text, url))  # the text was in the page's JSON, not its markup
-    title = html.unescape(article.title) or document.title
+    title = article.title or document.title
     return ParsedPage(url=url, title=title, date=article.date, paragraphs=paragraphs, own=own)

@@ -6,6 +6,9 @@ from itertools import chain, groupby, repeat, zip_longest
 from longcheck.documents.links import outside_link
 from longcheck.records import Block, Link, Paragraph
 
+_LONGEST_LABEL = 200
+"""Of a heading, header or title, since many paragraphs repeat it."""
+
 
 def link_titles(blocks: Sequence[Block]) -> dict[str, str]:
     """What the page calls each address. A footnote's marker says nothing, but its note does."""
@@ -13,7 +16,7 @@ def link_titles(blocks: Sequence[Block]) -> dict[str, str]:
     for block in blocks:
         for url, runs in groupby(block.runs, key=lambda run: None if "citation" in run.styles else run.url):
             if url:
-                titles.setdefault(url, "".join(run.text for run in runs).strip(' "'))
+                titles.setdefault(url, "".join(run.text for run in runs).strip(' "')[:_LONGEST_LABEL])
     return titles
 
 
@@ -36,7 +39,9 @@ def without_used_headings(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
 def row_paragraph(headers: Sequence[str], row: Sequence[Paragraph], heading: str) -> Iterator[Paragraph]:
     """The text is the row's own values, as a Markdown table writes them; `cells` pairs them with their headers."""
     cells = tuple(
-        (header, cell.text) for header, cell in zip(chain(headers, repeat("")), row, strict=False) if cell.text
+        (header[:_LONGEST_LABEL], cell.text)
+        for header, cell in zip(chain(headers, repeat("")), row, strict=False)
+        if cell.text
     )
     links = tuple(link.model_copy(update={"span": None}) for cell in row for link in cell.links)
     text = " | ".join(value for _, value in cells)
@@ -52,7 +57,7 @@ def _paragraphs(blocks: Sequence[Block], url: str, titles: Mapping[str, str] | N
     for row in _rows(blocks):
         block, parts = row[0], [_paragraph(block, heading, url, titles) for block in row]
         if block.kind == "heading":
-            heading = parts[0].text[:200]
+            heading = parts[0].text[:_LONGEST_LABEL]
             yield parts[0].model_copy(update={"heading": heading})
         elif block.cell == (0, 0):
             headers = [part.text for part in parts]

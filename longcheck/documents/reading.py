@@ -5,6 +5,7 @@ from pathlib import Path
 from longcheck.documents.citations import with_citations
 from longcheck.documents.decoding import decode
 from longcheck.documents.formats import file_bytes, format_of, reading
+from longcheck.documents.layout import excerpt
 from longcheck.documents.limits import MAX_DOCUMENT_CHARACTERS, check_limit
 from longcheck.documents.links import is_web_url, outside_link
 from longcheck.documents.markdown import parse_markdown
@@ -36,26 +37,20 @@ def document_from_bytes(data: bytes, *, name: str = "", media_type: str = "") ->
 
 
 def _html(data: bytes, name: str) -> Document:
-    """A file is read whole. Of a page on the web only the main text is, and a warning says how much was left."""
-    from longcheck.documents.html import html_document, parse_html
+    """A file is read whole but for its menus, and of a web page the main text. A warning says how much was left."""
+    from longcheck.documents.html import html_document, menu_words, parse_html
 
     tree = parse_html(decode(data, any_encoding=is_web_url(name)))
-    document = html_document(tree, name)
-    if not is_web_url(name):
-        return document
+    whole = document = html_document(tree, name)
+    warning = "{:,} words in the file's navigation menus were not checked."
+    if is_web_url(name):
+        from longcheck.documents.article import find_article, main_blocks
 
-    from longcheck.documents.article import find_article, main_blocks
-    from longcheck.documents.layout import excerpt
-
-    main = excerpt(
-        document, [_absolute(block, name) for block in main_blocks(document.blocks, find_article(tree, name))]
-    )
-    left = len(document.text.split()) - len(main.text.split())
-    warning = (
-        f"Only the page's main text was checked, not the {left:,} words of menus, comments and the like around it. "
-        "To check those too, save the page and give the file."
-    )
-    return main.model_copy(update={"warnings": (warning,)}) if left > 0 else main
+        blocks = main_blocks(whole.blocks, find_article(tree, name))
+        document = excerpt(whole, [_absolute(block, name) for block in blocks])
+        warning = "{:,} words around the page's main text were not checked. To check more, save it and give the file."
+    left = menu_words(tree) + len(whole.text.split()) - len(document.text.split())
+    return document.model_copy(update={"warnings": (warning.format(left),)}) if left > 0 else document
 
 
 def _absolute(block: Block, url: str) -> Block:

@@ -233,3 +233,7 @@ def test_a_fence_around_a_whole_answer_does_not_make_it_code(text, kinds):
 
 def test_terminal_colours_are_left_out():
     assert texts("It \x1b[1;32mopened\x1b[0m.") == ["It opened."]
+
+
+def test_the_first_of_several_sections_is_no_title():
+    assert [parse_markdown(f"{mark} Canal\n\nText.\n\n## Locks").title for mark in ("#", "##")] == ["Canal", ""]

@@ -207,3 +207,20 @@ def test_a_partly_scanned_pdf_names_the_pages_it_could_not_read():
     document = document_from_bytes(pdf(typeset(["It opened."]), SCAN, ""))
     assert document.text == "It opened."
     assert document.warnings == ("These pages of the PDF are images and were not read: 2.",)
+
+
+def test_spans_cannot_ask_for_a_vast_table():
+    found = texts(b"<html><table>" + b"<tr><td rowspan=99 colspan=99>a<td>b" * 200)
+    assert found.count("b") == 200
+    assert len(found) < 5000
+
+
+def test_html_with_too_many_tags_is_refused():
+    with pytest.raises(InputError, match="500,000 HTML tags"):
+        document_from_bytes(b"<html>" + b"<br>" * 500_000)
+
+
+def test_an_html_file_s_menus_are_left_out_with_a_warning():
+    document = document_from_bytes(b"<html><nav><a href=/>Home</a> About us</nav><p>It opened.")
+    assert document.text == "It opened."
+    assert document.warnings == ("3 words in the file's navigation menus were not checked.",)
