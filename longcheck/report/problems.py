@@ -57,6 +57,7 @@ def deciding_passage(claim: CheckedClaim) -> Evidence | None:
 
 
 def leading_passages(claim: CheckedClaim) -> list[int]:
-    """The places of the passages to show unfolded: the best for the claim and the best against it."""
+    """The passages to show unfolded: the best for and the best against or, short of a verdict, the nearest."""
     stances = [evidence.stance for evidence in claim.evidence]
-    return [stances.index(stance) for stance in ("supports", "refutes") if stance in stances]
+    sides = [stances.index(stance) for stance in ("supports", "refutes") if stance in stances]
+    return sides or ([0] if stances and claim.verdict == "unverifiable" else [])
