@@ -23,6 +23,7 @@ from longcheck.models.chat.replies import answer_of, label_of, read_object, shar
 from longcheck.records import Stance
 
 EXTRAS = 3
+LEAST_LEAN = 0.51
 TEXT_CHARACTERS = 1000
 
 _KEY_AND_VALUE = re.compile(r"^\W*(label|confidence|passages|reason|query|correction)\W*?[:：][\s*]*(.+)$", re.I | re.M)
@@ -72,14 +73,14 @@ def _judgement(fields: dict[str, Any], shown: int) -> Judgement:
     stated, said = fields.get("confidence"), fields.get("label", fields.get("verdict"))
     label = None if said is None and query else label_of(said)
     if label is None:
-        return Judgement(p_true=0.5, confidence=0.0, query=query, reason=reason)
+        return Judgement(p_true=1 - LEAST_LEAN, confidence=0.0, query=query, reason=reason)
     # Asking for a search is a plain way to say "unsure".
     confidence = 0.0 if stated is None and query else share_of(stated)
     named = _numbers(fields.get("passages", fields.get("evidence")))
     cited = [number - 1 for number in named if 1 <= number <= shown]
     if named and not cited:
         confidence, reason = 0.0, "The model cited a passage that it was not shown."
-    lean = max(confidence, 0.51)
+    lean = max(confidence, LEAST_LEAN)
     return Judgement(
         p_true=lean if label else 1 - lean,
         confidence=confidence,

@@ -109,6 +109,7 @@ def test_a_server_that_has_gone_fails_the_claim(assess):
             "rejects the key in LONGCHECK_API_KEY",
         ),
         (rejection(404, "model 'stand-in' not found"), "does not serve the model 'stand-in'"),
+        (Raw({"error": "unknown model"}, 400), "does not serve the model 'stand-in'"),
         (rejection(400, "Model Not Exist"), "does not serve the model 'stand-in'"),
     ],
 )

@@ -72,8 +72,9 @@ class ServedModel:
             try:
                 body = self._post(request, fields)
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                dropped = features_to_drop(fields, error.message)
-                if not dropped or _TOO_LONG.search(error.message) or _NO_SUCH_MODEL.search(error.message):
+                complaint = _complaint(error)
+                dropped = features_to_drop(fields, complaint)
+                if not dropped or _TOO_LONG.search(complaint) or _NO_SUCH_MODEL.search(complaint):
                     raise
                 rejected |= dropped
             else:
@@ -105,21 +106,29 @@ class ServedModel:
 
     def _explain(self, error: openai.APIStatusError) -> LongcheckError:
         status, server = error.status_code, self._endpoint.name
-        detail = (error.body.get("message") or error.body.get("detail")) if isinstance(error.body, dict) else error.body
-        said = f"HTTP {status}: {one_line(self._endpoint.without_secrets(str(detail or error.message)), 200)}"
+        complaint = _complaint(error)
+        said = f"HTTP {status}: {one_line(self._endpoint.without_secrets(complaint), 200)}"
         if status in (401, 403) and self._endpoint.key_variable:
             return InputError(f"{server} rejects the key in {self._endpoint.key_variable} ({said})")
         if status in (401, 403):
             return InputError(f"{server} wants a key: set {OWN_KEY} ({said})")
-        if status < 400 or status in (404, 405) or _NO_SUCH_MODEL.search(error.message):
+        if status < 400 or status in (404, 405) or _NO_SUCH_MODEL.search(complaint):
             return InputError(f"{server} does not serve the model '{self._name}': see --model and --base-url ({said})")
         if status == 429 or status == 402:
             return self._down("model_rate_limit", f"takes no more requests ({said})")
-        if status == 413 or _TOO_LONG.search(error.message):
+        if status == 413 or _TOO_LONG.search(complaint):
             return CheckError(
                 CONTEXT_OVERFLOW, f"the prompt is too long for the model: lower --context-tokens ({said})"
             )
         return CheckError("model_error", f"{server} failed ({said})")
+
+
+def _complaint(error: openai.APIStatusError) -> str:
+    """The server's own words, which the client's message has only when they come in OpenAI's shape."""
+    body = error.body
+    said = (body.get("message") or body.get("detail") or body) if isinstance(body, dict) else body
+    # Further on, some servers quote the prompt, whose words must not be taken for theirs.
+    return re.split(r"['\"]input['\"]:", str(said or error.message))[0]
 
 
 def _without_openai_account(key: str) -> dict[str, Any]:
