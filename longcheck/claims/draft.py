@@ -45,6 +45,7 @@ class Draft:
         """Without the punctuation that joined it to its neighbours, or ended its sentence."""
         start = len(self.text) - len(self.text.lstrip(" ,;:"))
         end = len(self.text.rstrip(" ,;:.!。！；：，—–"))
+        end -= 2 * self.text.endswith(" -", start, end)
         if self.text[end : end + 1] == "." and _ABBREVIATION.search(self.text[max(0, end - 12) : end]):
             end += 1
         return self[start:end]

@@ -45,6 +45,6 @@ def without_frame(draft: Draft) -> Draft:
             draft = rest[:-1] if told else rest
     if inserted := _INSERTED.search(draft.text):
         before = draft[: inserted.start()]
-        keeps_comma = re.match(r"(?:In|On|At|By|After|Before|If|When|During) ", before.text)
+        keeps_comma = re.match(r"(?i:in|on|at|by|for|with|after|before|if|when|while|during|since) ", before.text)
         draft = before + draft[inserted.end() - bool(keeps_comma) :]
     return draft

@@ -59,10 +59,12 @@ class Tally:
         settled: dict[int, Mention | None] = {}
         claims = []
         for index, part in enumerate(parts):
-            parsed = grammar.parse(part, sealed)
-            named, opener = resolved(parsed, self.memory, settled) if parsed else (part, None)
+            written = grammar.parse(part, sealed)
+            named, opener = resolved(written, self.memory, settled) if written else (part, None)
             parsed = grammar.parse(named)
             self.memory.note(parsed, opener=opener, aside=index > 0 and not _has_own_subject(part, parts[:index]))
+            if written:
+                self.memory.note_pronouns(written)
             if parsed and scope.endswith(" that"):
                 named = parsed.inner(0)
             claims.append(joined(scope, named).capitalised())

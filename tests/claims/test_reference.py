@@ -36,6 +36,8 @@ def test_a_pronoun_or_description_gets_its_name(claims_of, text, last):
         ("The Nile is a river in Africa.", "It is believed that the source is in Burundi."),
         ("Marie Curie won two prizes.", "In his memoir, Einstein praised the work."),
         ("Marie Curie won two prizes.", "He died in 1906."),
+        ("Tom Vane is a judge. George Lund nominated him in 2005.", "He took office in 2006."),
+        ("Tom Vane is a judge. His father was a baker.", "He lives in Leeds."),
     ],
 )
 def test_a_doubtful_or_empty_pronoun_stays(claims_of, before, sentence):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from longcheck.claims.reference.gender import PERSONAL, Gender
+from longcheck.claims.reference.gender import PERSONAL, Gender, gender_of
 from longcheck.claims.reference.mentions import NOUN_ROLES, Mention, mention_of
 from longcheck.claims.syntax import Parsed, child, has_any
 from longcheck.claims.vocabulary import words
@@ -41,8 +41,8 @@ class _Sentence:
     others: list[Mention]
     introduced: Mention | None = None
     founded: bool = False
-    strangers: frozenset[Gender] = frozenset()
-    """Pronouns that it opens with and that could not be resolved; nor can the same ones after it."""
+    unsettled: set[Gender] = field(default_factory=set)
+    """The pronouns that cannot be given a name after it."""
 
     @property
     def mentions(self) -> list[Mention]:
@@ -63,6 +63,19 @@ class Memory:
             self._sentences[-1].others += sentence.mentions
         else:
             self._sentences.append(sentence)
+
+    def note_pronouns(self, parsed: Parsed) -> None:
+        """Take in the last claim as written. After "Bush named him" or "His son left", "he" may be either man."""
+        last = self._sentences[-1]
+        for token in parsed.doc:
+            gender, subject = PERSONAL.get(token.lower_), last.subject
+            other = token.dep_ == "dobj" or (token.dep_ == "poss" and token.head.dep_ in ("nsubj", "nsubjpass", "attr"))
+            if gender and other and parsed.root in (token.head, token.head.head):
+                kin = gender_of(token.head.text) if token.dep_ == "poss" else None
+                if kin == gender or (
+                    subject and subject.kind != "thing" and subject.gender in (None, gender) and not kin
+                ):
+                    last.unsettled.add(gender)
 
     def _read(self, parsed: Parsed, opener: Mention | None) -> _Sentence:
         heads = [token for token in parsed.doc if token.dep_ in NOUN_ROLES]
@@ -93,10 +106,9 @@ class Memory:
         if equal and equal.named and equal is not subject:
             others.append(equal)
         introduced = found.get(made.i) if made and parsed.root.lemma_ in _INTRODUCING else None
-        strangers = {PERSONAL[token.lower_] for token in parsed.doc[:1] if token.lower_ in PERSONAL}
-        return _Sentence(
-            subject, others, introduced, parsed.root.lemma_ in ("found", "establish"), frozenset(strangers)
-        )
+        nameless = parsed.subject and PERSONAL.get(parsed.subject.lower_)
+        founded = parsed.root.lemma_ in ("found", "establish")
+        return _Sentence(subject, others, introduced, founded, {nameless} if nameless else set())
 
     def note_topic(self, mentions: list[Mention]) -> None:
         """Take in the names of a heading, a label or the question."""
@@ -110,8 +122,13 @@ class Memory:
         return subject if subject and subject.named else None
 
     def person(self, gender: Gender, *, besides: str = "") -> Mention | None:
+        # A name of unknown kind may be a new person, or a firm that the last one runs.
+        met = any(mention.gender == gender for sentence in self._sentences for mention in sentence.mentions)
+        last = self._sentences[-1].subject if self._sentences else None
+        if met and last and last.kind == "unknown" and last.label != "PERSON" and not last.plural:
+            return None
         for distance, sentence in enumerate(reversed(self._sentences)):
-            if gender in sentence.strangers:
+            if gender in sentence.unsettled:
                 return None
             presumed = sentence.subject if distance == 0 else None
             fitting = {m.name: m for m in sentence.mentions if _may_be(m, gender, presumed) and m.name not in besides}

@@ -73,7 +73,7 @@ def mention_of(parsed: Parsed, noun: Token) -> Mention | None:
     name = parsed.inner(phrase.start, phrase.end).text
     gender = None if phrase[0].lower_ == "the" and named else _gender(phrase, noun)
     vague = has_any(noun.lefts, _INDEFINITE) or is_quantified(noun) or noun.lower_ in ("others", "one")
-    vague = vague or any(token.tag_ in ("PRP", "PRP$") for token in phrase)
+    vague = vague or any(token.tag_ in ("PRP", "PRP$") for token in phrase) or name.count("(") != name.count(")")
     restricted = child(noun, "relcl", "acl", "prep") is not None and phrase.end == noun.i + 1 and not named
     return Mention(
         name=name,

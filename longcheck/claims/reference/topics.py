@@ -38,7 +38,9 @@ def name_in_title(text: str) -> str:
         text = about["name"]
     text = re.sub(r"^The ", "the ", re.sub(r"^(?:About|Who [Ww]as|Who [Ii]s|What [Ii]s) ", "", text))
     is_name = _NAME.fullmatch(text.removeprefix("the ")) and len(text.split()) <= _LONGEST_NAME
-    return text if is_name and not is_section_title(text) and text.split()[-1].lower() not in _SECTION_WORDS else ""
+    if not is_name or is_section_title(text) or text.split()[-1].lower() in _SECTION_WORDS:
+        return ""
+    return "" if text.partition(" of ")[0].lower() in ROLES else text
 
 
 def _only_announces(opening: str, link: str) -> bool:

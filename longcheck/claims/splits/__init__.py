@@ -10,7 +10,7 @@ from longcheck.claims.splits.objects import split_objects
 from longcheck.claims.splits.participles import split_fronted, split_inserted, split_reduced, split_trailing
 from longcheck.claims.splits.relatives import split_predicate, split_relative
 from longcheck.claims.splits.verbs import split_verbs
-from longcheck.claims.syntax import Grammar
+from longcheck.claims.syntax import AUXILIARIES, Grammar, child
 
 # Asides go before coordinations, so that a shared subject is copied without them.
 _SPLITS = (
@@ -42,10 +42,16 @@ def atomic_parts(draft: Draft, grammar: Grammar, sealed: frozenset[int], depth: 
         return [draft]
     for split in _SPLITS if parsed.is_clause else (split_dates, split_semicolon):
         parts = [without_frame(part.trimmed()).capitalised() for part in split(parsed)]
-        if parts and all(_is_balanced(part.text) and grammar.is_clause(part.text) for part in parts):
+        if parts and all(_is_sentence(part.text, grammar) for part in parts):
             return [atom for part in parts for atom in atomic_parts(part, grammar, sealed, depth + 1)]
     return [draft]
 
 
-def _is_balanced(text: str) -> bool:
-    return text.count('"') % 2 == 0 and text.count("(") == text.count(")")
+def _is_sentence(text: str, grammar: Grammar) -> bool:
+    parsed = grammar.parse(text)
+    if parsed is None or parsed.subject is None or not parsed.is_clause:
+        return False
+    verb = child(parsed.root, *AUXILIARIES) or parsed.root
+    disagrees = verb.lower_ in ("are", "were", "have", "do") and parsed.subject.tag_ in ("NN", "NNP")
+    balanced = text.count('"') % 2 == 0 and text.count("(") == text.count(")")
+    return balanced and not (disagrees and not any(token.dep_ in ("cc", "pobj") for token in parsed.subject.subtree))

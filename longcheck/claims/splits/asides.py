@@ -97,9 +97,7 @@ def _has_rival(anchor: Token, start: int) -> bool:
     if any(token.pos_ in NOUNS for token in inside):
         bracketed = inside[0].text == "(" and inside[-1].text == ")"
         one_name = anchor.text[0].isupper() and inside[0].lower_ == "of"
-        # A subject's aside is nearly always about its head, unless it follows a name.
-        plain_subject = anchor.dep_ in ("nsubj", "nsubjpass") and inside[-1].pos_ != "PROPN"
-        if not (bracketed or one_name or plain_subject):
+        if not (bracketed or one_name):
             return True
     above = anchor.head.head
     return anchor.dep_ == "pobj" and above.pos_ in NOUNS and above.dep_ != "attr"

@@ -12,10 +12,11 @@ from longcheck.claims.splits.scope import (
     attribution,
     has_trailing_scope,
     is_negated,
+    is_quantified,
     leans_back,
     opening,
 )
-from longcheck.claims.syntax import SUBJECTS, Parsed, child, children, has_any, is_finite
+from longcheck.claims.syntax import SUBJECTS, Parsed, child, children, has_any, is_finite, is_plural
 from longcheck.claims.vocabulary import ATTRIBUTES, words
 
 if TYPE_CHECKING:
@@ -84,14 +85,27 @@ def _is_elliptical(parsed: Parsed, start: int) -> bool:
     subject = next((token for token in parsed.doc[start:] if token.dep_ in SUBJECTS), None)
     if subject is None or parsed.doc[start].lower_ == "that":
         return True
+    if subject.lower_ in ("some", "many", "most", "several", "one", "all") and not child(subject, "prep"):
+        return True
     named = any(token.pos_ == "PROPN" for token in subject.subtree)
     return subject.lemma_ in _RELATIONAL and subject.left_edge.lower_ == "the" and not named
+
+
+def _can_be_named(parsed: Parsed, *, plural: bool) -> bool:
+    """Whether the first subject is what a pronoun opening the next clause stands for."""
+    subject = parsed.subject
+    if subject is None or subject.dep_ == "expl" or is_quantified(subject) or child(subject, "prep", "relcl", "acl"):
+        return False
+    return is_plural(subject) == plural and subject.left_edge.lower_ not in ("a", "an", "some", "many")
 
 
 def _leans_back(parsed: Parsed, start: int) -> bool:
     """A pronoun that opens the clause can be resolved later; any other needs the clause before."""
     rest = parsed.doc[start + (parsed.cut(start, start + 1).text == "it") :]
-    opens_with_pronoun = parsed.cut(start, start + 1).text in ("it", "they", "its", "their")
+    first = parsed.cut(start, start + 1).text
+    opens_with_pronoun = first in ("it", "they", "its", "their")
+    if opens_with_pronoun and not _can_be_named(parsed, plural=first.startswith("the")):
+        return True
     return (
         _is_elliptical(parsed, start)
         or leans_back(rest)

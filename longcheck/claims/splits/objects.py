@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.splits.scope import CONDITIONS, is_asserted, is_negated, is_quantified, leans_back
-from longcheck.claims.syntax import NOUNS, Parsed, child, children, conjuncts, has_any, is_plural
+from longcheck.claims.syntax import NOUNS, SUBJECTS, Parsed, child, children, conjuncts, has_any, is_plural
 from longcheck.claims.vocabulary import words
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ _OPEN_END = words("more other others etc etc. many various so")
 
 
 def split_objects(parsed: Parsed) -> list[Draft]:
-    if parsed.subject is None or is_quantified(parsed.subject) or child(parsed.root, "conj"):
+    if parsed.subject is None or is_quantified(parsed.subject) or child(parsed.root, "conj", "ccomp"):
         return []
     if is_negated(parsed.doc) or has_any(parsed.doc, _EXHAUSTIVE | CONDITIONS):
         return []
@@ -127,7 +127,7 @@ def _items(parsed: Parsed, heads: list[Token]) -> list[Span]:
             or leans_back(item)
         ):
             return []
-        if item.text.count('"') % 2 or item.text.count("(") != item.text.count(")"):
+        if child(head, *SUBJECTS) or item.text.count('"') % 2 or item.text.count("(") != item.text.count(")"):
             return []
     return items
 

@@ -6,8 +6,16 @@ from typing import TYPE_CHECKING
 
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.splits.asides import aside_at
-from longcheck.claims.splits.relatives import predicate_noun, subject_of
-from longcheck.claims.splits.scope import HEDGES, REPORTING, has_trailing_scope, is_negated, is_quantified, leans_back
+from longcheck.claims.splits.relatives import predicate_noun
+from longcheck.claims.splits.scope import (
+    HEDGES,
+    REPORTING,
+    has_trailing_scope,
+    is_negated,
+    is_quantified,
+    leans_back,
+    shared_subject,
+)
 from longcheck.claims.syntax import Parsed, be, child, children, conjuncts, has_any, is_past
 from longcheck.claims.vocabulary import EVENTS, STATES, words
 
@@ -72,7 +80,7 @@ def split_trailing(parsed: Parsed) -> list[Draft]:
     predicate = parsed.draft
     for other in reversed(conjuncts(verb)):
         predicate = predicate.replaced(other.idx, other.idx + len(other), forms[other.lower_])
-    return [parsed.cut(0, verb.i), joined(subject_of(parsed, subject), predicate[verb.idx :])]
+    return [parsed.cut(0, verb.i), joined(shared_subject(parsed, subject), predicate[verb.idx :])]
 
 
 def split_reduced(parsed: Parsed) -> list[Draft]:
@@ -83,7 +91,7 @@ def split_reduced(parsed: Parsed) -> list[Draft]:
     if verb.left_edge.i != noun.i + 1 or verb.right_edge.i != len(parsed.doc) - 1:
         return []
     predicate = _predicate(parsed, noun.i + 1, len(parsed.doc), subject)
-    return [parsed.cut(0, noun.i + 1), joined(subject_of(parsed, subject), predicate)] if predicate else []
+    return [parsed.cut(0, noun.i + 1), joined(shared_subject(parsed, subject), predicate)] if predicate else []
 
 
 def _predicate(parsed: Parsed, start: int, end: int, noun: Token) -> Draft | None:

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING
 
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.splits.asides import Aside, aside_at
-from longcheck.claims.splits.scope import HEDGES, has_trailing_scope, is_negated, is_quantified, leans_back, opening
+from longcheck.claims.splits.scope import (
+    HEDGES,
+    has_trailing_scope,
+    is_negated,
+    is_quantified,
+    leans_back,
+    shared_subject,
+)
 from longcheck.claims.syntax import AUXILIARIES, SUBJECTS, Parsed, child, children, has_any
 from longcheck.claims.vocabulary import words
 
@@ -94,7 +101,7 @@ def split_predicate(parsed: Parsed) -> list[Draft]:
         return []  # "a city on a river that floods"
     if any(token.pos_ in ("ADP", "VERB") for token in between) or leans_back(parsed.doc[pronoun.i + 1 :]):
         return []
-    return [parsed.cut(0, pronoun.i), joined(subject_of(parsed, parsed.subject), parsed.cut(pronoun.i + 1))]
+    return [parsed.cut(0, pronoun.i), joined(shared_subject(parsed, parsed.subject), parsed.cut(pronoun.i + 1))]
 
 
 def predicate_noun(parsed: Parsed) -> Token | None:
@@ -121,7 +128,3 @@ def predicate_noun(parsed: Parsed) -> Token | None:
     named = subject.lower_ in ("he", "she") or (subject.pos_ == "PROPN" and (subject.ent_type_ or subject.i))
     specific = child(noun, "compound", "conj") or any(word.is_title for word in children(noun, "amod"))
     return noun if named or specific else None
-
-
-def subject_of(parsed: Parsed, subject: Token) -> Draft:
-    return joined(opening(parsed), parsed.inner(subject.left_edge.i, subject.right_edge.i + 1).trimmed())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from longcheck.claims.draft import Draft
+from longcheck.claims.draft import Draft, joined
 from longcheck.claims.syntax import Parsed, child, children, has_any
 from longcheck.claims.vocabulary import words
 
@@ -28,6 +28,7 @@ REPORTING = words(
 _QUANTIFIERS = words("only most half every each any either exactly percent % fewer less least majority minority")
 _TIME_WORDS = words("after before since until during when once then later today now initially originally by")
 _ANAPHORS = words("it them him this these those such there both each former latter so same others another ones")
+_HARMLESS = (("each", "det"), ("former", "amod"), ("both", "det"))
 
 
 def is_negated(tokens: Iterable[Token]) -> bool:
@@ -62,14 +63,14 @@ def has_trailing_scope(parsed: Parsed) -> bool:
 def leans_back(tokens: Iterable[Token]) -> bool:
     """Whether these words point at something before them that no rule could name."""
     return any(
-        (token.lower_ in _ANAPHORS and token.dep_ not in ("expl", "amod", "preconj", "appos") and not _is_idiom(token))
+        (token.lower_ in _ANAPHORS and token.dep_ not in ("expl", "preconj", "appos") and not _is_idiom(token))
         or (token.lower_ == "her" and token.tag_ == "PRP")
         for token in tokens
     )
 
 
 def _is_idiom(token: Token) -> bool:
-    return token.doc[token.i : token.i + 2].text == "such as" or (token.lower_, token.dep_) == ("each", "det")
+    return token.doc[token.i : token.i + 2].text == "such as" or (token.lower_, token.dep_) in _HARMLESS
 
 
 def opening(parsed: Parsed) -> Draft:
@@ -79,6 +80,13 @@ def opening(parsed: Parsed) -> Draft:
     dated = any(token.ent_type_ in ("DATE", "TIME") for token in lead) or has_any(lead[:1], _TIME_WORDS)
     governs = has_any(lead, CONDITIONS | REPORTING | HEDGES | {"when"}) or not dated
     return parsed.cut(0, start) if governs else Draft.added("")
+
+
+def shared_subject(parsed: Parsed, subject: Token) -> Draft:
+    """The subject and whatever governs it, ready for another predicate."""
+    phrase = parsed.inner(subject.left_edge.i, subject.right_edge.i + 1)
+    closed = phrase.text.endswith(",") and phrase.text.count(",") > 1
+    return joined(opening(parsed), phrase if closed else phrase.trimmed())
 
 
 def attribution(parsed: Parsed, before: int) -> Draft:

@@ -13,7 +13,7 @@ from longcheck.claims.splits.scope import (
     is_negated,
     is_quantified,
     leans_back,
-    opening,
+    shared_subject,
 )
 from longcheck.claims.syntax import AUXILIARIES, FINITE, SUBJECTS, Parsed, child, children, conjuncts
 from longcheck.claims.vocabulary import words
@@ -37,7 +37,7 @@ def split_verbs(parsed: Parsed) -> list[Draft]:
     if None in ends or not any(parsed.doc[start - 1].lower_ in ("and", "but") for start in starts[-1:]):
         return []
     bounds = list(zip([0, *starts], [*ends, len(parsed.doc)], strict=True))
-    shared = joined(opening(parsed), parsed.inner(subject.left_edge.i, subject.right_edge.i + 1).trimmed())
+    shared = shared_subject(parsed, subject)
     pieces = [parsed.cut(*bounds[0])]
     helpers: list[Token] | None = _helpers(parsed.root)
     for (previous, verb), (_, previous_end), (start, end) in zip(pairwise(verbs), bounds, bounds[1:], strict=False):
@@ -108,7 +108,7 @@ def _before_participle(verb: Token, auxiliaries: list[Token], earlier: list[Toke
     if verb.lemma_ in _PASSIVE_WITH_OBJECT:
         return None
     if verb.lemma_ in _NEVER_PASSIVE or child(verb, "dobj", "attr"):
-        return [] if auxiliaries[0].tag_ in ("VBD", "VBZ", "VBP") else None
+        return [] if auxiliaries[0].tag_ == "VBD" and not child(verb, "oprd", "acomp") else None
     return earlier if verb.tag_ == "VBN" else None
 
 

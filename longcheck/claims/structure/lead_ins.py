@@ -82,8 +82,8 @@ def read_lead_in(tally: Tally, sentence: Prose, above: LeadIn, following: Block,
         tally.read(sentence.cut(0, draft.places[stated - 1] + 1), scope=above.scope, cited=sentence.citations)
     elif nested and above.runs_on and name:
         tally.state(sentence, above.completed(draft), cited=above.citations, split=False)
-    elif _holds_facts(text, grammar) and (following.kind != "item" or grammar.is_clause(following.text)):
-        tally.read(sentence, scope=above.scope)  # no item will repeat it
+    elif _holds_facts(text, grammar) and not _is_repeated(text, following, grammar):
+        tally.read(sentence, scope=above.scope)
     else:
         tally.skip(sentence.span, "lead-in")
     if name:
@@ -100,6 +100,13 @@ def read_lead_in(tally: Tally, sentence: Prose, above: LeadIn, following: Block,
     return LeadIn(stem, scope, subject, tuple(dict.fromkeys((*above.citations, *sentence.citations)))[:_MOST_CITED])
 
 
+def _is_repeated(text: str, following: Block, grammar: Grammar) -> bool:
+    """Whether the claims that follow will hold the lead-in's words."""
+    if following.kind not in ("item", "quote") or len(text) > _LONGEST:
+        return False
+    return bool(scope_of(text)) or not grammar.is_clause(following.text)
+
+
 def _is_own_clause(text: str, grammar: Grammar) -> bool:
     parsed = grammar.parse(f"{text.rstrip(':')} these") if " " in text else None
     return bool(_PRESENTING.match(text) or (parsed and parsed.is_clause and re.search(r" (?:are|were|include):", text)))
@@ -113,7 +120,7 @@ def scope_of(text: str) -> str:
 
 def _holds_facts(text: str, grammar: Grammar) -> bool:
     """Whether an incomplete lead-in still says something, as "Rome fell for the following reasons" does."""
-    if _PRESENTING.match(text) or scope_of(text):
+    if _PRESENTING.match(text):
         return len(text) > _LONGEST
     parsed = grammar.parse(text)
     named = parsed is not None and parsed.subject is not None and parsed.subject.pos_ == "PROPN"

@@ -90,7 +90,8 @@ class Outline:
         if numbered := _LOOSE_NUMBER.match(prose.text):
             prose, depth = prose.cut(numbered.end(), len(prose.text)), depth or 1
         sentences = prose.sentences() or [prose]
-        if depth == 0 and (self._is_entry(sentences[0]) or (block.kind == "quote" and self._is_introduced())):
+        quoted = block.kind == "quote" or prose.text.startswith('"')
+        if depth == 0 and (self._is_entry(sentences[0]) or (quoted and self._is_introduced())):
             depth = 1  # a list typed without bullets
         self._lead_ins = {level: lead_in for level, lead_in in self._lead_ins.items() if level < depth}
         self._in_sentences = self._in_sentences and depth > 0
