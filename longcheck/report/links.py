@@ -41,7 +41,7 @@ def site_of(url: str | None) -> str:
         return parts.hostname.removeprefix("www.")
     if parts and parts.scheme == "file":
         return unquote(parts.path).rpartition("/")[2]
-    return url or ""
+    return re.sub(r"^context:(?=\d+$)", "context ", url or "")
 
 
 def _split(url: str) -> SplitResult | None:

@@ -3,7 +3,6 @@
 import json
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
@@ -34,6 +33,7 @@ _CODES = {
     413: "too_large",
     415: "not_json",
     429: "busy",
+    503: "stopping",
 }
 # FastAPI would otherwise serve documentation pages that load scripts from a CDN.
 _NO_DOCS: dict[str, Any] = {"openapi_url": None, "docs_url": None, "redoc_url": None}
@@ -43,13 +43,8 @@ Events = AsyncIterator[Waiting | Progress | Report]
 
 def create_app(checker: "Checker", access: Access, limits: Limits) -> FastAPI:
     line = Line(limits.queue)
-
-    @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield
-        line.close()
-
-    app = FastAPI(lifespan=lifespan, dependencies=[Depends(access.check_caller)], redirect_slashes=False, **_NO_DOCS)
+    app = FastAPI(dependencies=[Depends(access.check_caller)], redirect_slashes=False, **_NO_DOCS)
+    app.state.line = line
     for kind in (HTTPException, LongcheckError, ClientDisconnect):
         app.add_exception_handler(kind, lambda _, error: _error_response(error))
 

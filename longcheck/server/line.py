@@ -55,6 +55,7 @@ class Line:
         self._places = places
         self._worker = ThreadPoolExecutor(1, "check")
         self._tickets: list[Ticket] = []
+        self._closed = False
 
     def pending(self) -> list[Ticket]:
         self._tickets = [ticket for ticket in self._tickets if not ticket.result.done()]
@@ -76,6 +77,8 @@ class Line:
         told: Waiting | Progress | None = None
         try:
             while not await gone():
+                if self._closed:
+                    raise HTTPException(503, "the server is stopping")
                 line = self.pending()
                 state = ticket.progress or (Waiting(line.index(ticket)) if ticket in line else told)
                 if state is not None and state != told:
@@ -88,6 +91,5 @@ class Line:
             ticket.abandon()
 
     def close(self) -> None:
-        for ticket in self.pending():
-            ticket.abandon()
-        self._worker.shutdown(wait=False)
+        """Tell every client that waits, which abandons its check."""
+        self._closed = True

@@ -2,6 +2,7 @@
 
 import os
 import socket
+from typing import cast
 
 import uvicorn
 from fastapi import FastAPI
@@ -10,7 +11,14 @@ from longcheck.errors import InputError
 
 # Each connection may hold a request's body in memory.
 _MOST_CONNECTIONS = 64
-_SECONDS_TO_FINISH = 2
+_SECONDS_TO_FINISH = 5
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # uvicorn waits for open requests before it tells the app, and a check can take minutes.
+        cast(FastAPI, self.config.app).state.line.close()
+        await super().shutdown(sockets)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -36,4 +44,4 @@ def server_for(app: FastAPI, queue: int) -> uvicorn.Server:
         limit_concurrency=_MOST_CONNECTIONS + queue,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
-    return uvicorn.Server(config)
+    return _Server(config)

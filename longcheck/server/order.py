@@ -66,7 +66,7 @@ class Order(BaseModel):
             return self.text
         document = document_from_bytes(self.file.data, name=self.file.name)
         self.check_length(document.text, limits)
-        return document
+        return document.model_copy(update={"title": document.title or self.file.name})
 
     def sources(self) -> list[str | Page | ParsedPage] | None:
         """None when the request brings none, so that the server's own are used."""

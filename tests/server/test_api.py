@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 from support.reports import claim, passage, report_of
-from support.serving import wait_until
+from support.serving import PATIENCE, serving, wait_until
 
 from longcheck.errors import CheckError, InputError
 from longcheck.records import Page
@@ -168,3 +168,12 @@ def test_clients_that_go_away_lose_their_place_and_end_their_check(connect, scri
     scripted.gate.set()
     wait_until(lambda: pending(client) == 0)
     assert (len(scripted.calls), scripted.finished) == (1, 0)
+
+
+def test_stopping_the_server_tells_its_clients(scripted):
+    scripted.gate.clear()
+    with ThreadPoolExecutor() as clients, serving(scripted) as url:
+        reply = clients.submit(httpx.post, f"{url}/api/check", json=ORDER, timeout=PATIENCE, trust_env=False)
+        wait_until(lambda: scripted.calls)
+    scripted.gate.set()
+    assert (reply.result().status_code, reply.result().json()["error"]["code"]) == (503, "stopping")

@@ -23,6 +23,7 @@ def client(tmp_path):
                 yield connected
         finally:
             server.terminate()
+            print(server.stderr.read())  # pytest shows it if the test has failed
 
 
 def order_of(number):
