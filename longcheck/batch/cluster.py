@@ -55,6 +55,9 @@ class Cluster:
         self._notify = notify
 
     def check_rows(self, rows: Iterable[Row]) -> Iterator[tuple[Row, Outcome]]:
+        # A worker's checker says this too, but not to this terminal.
+        if outside := [*self._settings.providers, *filter(None, [self._settings.model])]:
+            self._notify(f"the workers send words from the answers to {', '.join(outside)}")
         archive = None if self._address == LOCAL else np.frombuffer(pack(self._settings), np.uint8)
         if archive is not None:
             self._notify(f"sending the rows, and {archive.size / 1e6:.1f} MB of sources and models, to {self._address}")

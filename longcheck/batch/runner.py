@@ -74,7 +74,7 @@ def check_row(checker: "Checker", row: Row) -> Outcome:
     except CheckError as error:
         return Failure(code=error.code, message=error.message)
     except InputError as error:
-        return Failure(code="bad_row", message=str(error))
+        return Failure(code="bad_input", message=str(error))
     except Exception as error:
         if os.environ.get("LONGCHECK_DEBUG"):
             raise
