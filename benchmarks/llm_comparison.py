@@ -2,25 +2,23 @@
 
     python benchmarks/llm_comparison.py PACK --out DIR --model hf:HuggingFaceTB/SmolLM2-1.7B-Instruct
 
-Options that this script does not know, such as --model and --base-url, go to `longcheck eval`. Stop it at any time
-and give the same command again: finished methods are kept, and the others replay their replies from the cache.
+Options that this script does not know, such as --out and --base-url, go to `longcheck eval`. Stop it at any time
+and give the same command again: finished claims are kept in --out, and replies in the cache.
 """
 
 import argparse
-import hashlib
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 
-from longcheck.cli.status import Status
-from longcheck.files import write_whole
+import longcheck.cli
 
-METHODS = {"longcheck": ["--ablations", "--sweep"], "fire": [], "safe": []}
+RUNS = ["--method", "longcheck", "--method", "fire", "--method", "safe", "--ablations", "--sweep"]
 STARTUP_SECONDS = 120
 
 
@@ -50,27 +48,11 @@ def wait_for(url: str, server: "subprocess.Popen[bytes]") -> None:
     sys.exit(f"the stand-in web did not start at {url}")
 
 
-def table_of(method: str, arguments: Sequence[str], out: Path) -> str:
-    """Run one method, unless it has already finished with these very arguments."""
-    command = ["eval", *arguments, "--method", method, *METHODS[method], "--out", str(out / method)]
-    finished = out / f"{method}-{hashlib.sha256(repr(command).encode()).hexdigest()[:8]}.md"
-    if not finished.exists():
-        start = "import sys, longcheck.cli; sys.exit(longcheck.cli.main())"
-        run = subprocess.run([sys.executable, "-c", start, *command], stdout=subprocess.PIPE, check=False)
-        if run.returncode == Status.INCOMPLETE:
-            return f"{run.stdout.decode()}\nSome claims failed; the same command tries them again.\n"
-        if run.returncode != Status.DONE:
-            sys.exit(run.returncode)
-        write_whole(finished, run.stdout)
-    return finished.read_text(encoding="utf-8")
-
-
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False
     )
     parser.add_argument("pack", type=Path, help="a folder with claims.jsonl and pages.jsonl.gz")
-    parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--model", required=True)
     parser.add_argument("--each", default="50", help="claims of each label")
     parser.add_argument("--seed", default="0")
@@ -82,11 +64,8 @@ def main() -> None:
     # As in the paper, the model may answer from what it knows, and no claim profits from another's searches.
     setting = ["--model", given.model, "--allow-knowledge", "--no-reuse-pages", *others]
     with place_to_search(given.pack / "pages.jsonl.gz", given.replay, given.port) as search:
-        arguments = [str(given.pack / "claims.jsonl"), *sample, *setting, *search]
-        tables = "\n".join(f"## {method}\n\n{table_of(method, arguments, given.out)}" for method in METHODS)
-    write_whole(given.out / "comparison.md", tables)
-    print(tables)
+        return longcheck.cli.main(["eval", str(given.pack / "claims.jsonl"), *RUNS, *sample, *setting, *search])
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
