@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from longcheck.cli.options import checking_options, settings_from
+from longcheck.cli.options import checking_options, settings_from, share
 from longcheck.cli.status import Status
 from longcheck.cli.talk import progress, tell
 from longcheck.errors import InputError
@@ -18,13 +18,6 @@ from longcheck.files import STANDARD_STREAM, check_outputs, write_whole
 if TYPE_CHECKING:
     from longcheck.batch.summary import Summary
     from longcheck.settings import Settings
-
-
-def share(text: str) -> float:
-    """Unlike click's FloatRange, this refuses `nan`, which would pass every gate."""
-    if not 0 <= float(text) <= 1:
-        raise ValueError(f"{text} is not a share from 0 to 1")
-    return float(text)
 
 
 @click.command()

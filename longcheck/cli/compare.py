@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from longcheck.cli.batch import say, share
+from longcheck.cli.batch import say
+from longcheck.cli.options import share
 from longcheck.cli.status import Status
 
 
