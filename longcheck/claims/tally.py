@@ -38,7 +38,7 @@ class Tally:
         if name:
             self.memory.note_topic([mention_of_name(name, self.grammar)])
         else:
-            self.memory.note(None)
+            self.memory.note_stranger()
 
     def read(self, sentence: Prose, *, start: int = 0, scope: str = "", cited: Sequence[Citation] = ()) -> None:
         """Judge and split a sentence, from `start` on. `scope` goes before each claim; `cited` is added to each."""

@@ -24,6 +24,7 @@ ATTRIBUTES = words(
     " material architect style habitat diet lifespan dose dosage storage memory display resolution processor power"
     " origin religion party position role title motto distance volume value share total count climate government leader"
     " employee platform student staff member product award floor campus subsidiary education purpose use winner"
+    " operator builder designer engine output fuel release network cast composer editor coach stadium ticker"
 )
 ROLES = words(
     "person author writer poet novelist painter artist singer musician composer actor director scientist physicist"

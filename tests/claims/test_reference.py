@@ -13,6 +13,7 @@ import pytest
         ("Oskar Brandvold founded Telvik Marine in 1972. The company builds ferries.", "Telvik Marine builds ferries."),
         ("Mira Sol joined Delft Labs in 2004. The company makes pumps.", "Delft Labs makes pumps."),
         ("The capital of Peru is Lima. The city has ten million people.", "Lima has ten million people."),
+        ("Leeds opened the Orm Wetland Reserve in 1998. The reserve is small.", "The Orm Wetland Reserve is small."),
         ("The Glass Orchard is a novel. The book won two prizes.", "The Glass Orchard won two prizes."),
         ("## Nadia Orlowe\n\n### Early life\n\nShe grew up on a farm.", "Nadia Orlowe grew up on a farm."),
         ("Here is a short biography of Ines Carvo.\n\nShe was born in Porto.", "Ines Carvo was born in Porto."),
@@ -31,6 +32,9 @@ def test_a_pronoun_or_description_gets_its_name(claims_of, text, last):
     [
         ("Google bought YouTube in 2006.", "The company was founded in 2005."),
         ("Acme launched a phone in 2020.", "It sold a million units."),
+        ("Columbus reached the New World in 1492.", "The world is round."),
+        ("The Orm Bridge is old. Pont Neuf stands in Paris.", "The bridge opened in 1607."),
+        ("The Orm Event was brief. An asteroid struck later.", "This event killed the dinosaurs."),
         ("The population of Peru is 34 million.", "It borders Chile."),
         ("The Nile is a river in Africa.", "It takes a month to reach the source."),
         ("The Nile is a river in Africa.", "It is believed that the source is in Burundi."),

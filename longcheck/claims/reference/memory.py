@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from longcheck.claims.reference.gender import PERSONAL, Gender, gender_of
 from longcheck.claims.reference.mentions import NOUN_ROLES, Mention, mention_of
 from longcheck.claims.syntax import Parsed, child, has_any
 from longcheck.claims.vocabulary import words
 
-_SENTENCES_KEPT = 12
+CLAIMS_KEPT = 12
 _NAMES_KEPT = 200
 _PLACES = ("GPE", "LOC", "FAC")
 # The object of these is as likely as their subject to be the next "it".
@@ -26,6 +27,7 @@ _COMPANY = words("company firm business corporation startup manufacturer maker r
 _SETTLEMENT = words("city town village capital port")
 _COUNTRY = words("country nation")
 _WORK = words("film movie book novel album song series game play poem painting")
+_UNIQUE = words("world east west north south sun moon earth sea ocean time age year day state house way end land right")
 _SYNONYMS = (_COMPANY, _SETTLEMENT, _COUNTRY, words("film movie"), words("book novel"), words("song hymn"))
 _NAMEABLE = _COMPANY | _SETTLEMENT | _COUNTRY | _WORK | words(
     "organization organisation agency university school college museum library hospital bank airport station tower"
@@ -53,7 +55,7 @@ class Memory:
     """Each question is answered with None unless one candidate stands out: a wrong name would invent a claim."""
 
     def __init__(self) -> None:
-        self._sentences: deque[_Sentence] = deque(maxlen=_SENTENCES_KEPT)
+        self._sentences: deque[_Sentence] = deque(maxlen=CLAIMS_KEPT)
         self._names: dict[str, Mention] = {}
 
     def note(self, parsed: Parsed | None, *, opener: Mention | None = None, aside: bool = False) -> None:
@@ -78,7 +80,11 @@ class Memory:
                     last.unsettled.add(gender)
 
     def _read(self, parsed: Parsed, opener: Mention | None) -> _Sentence:
-        heads = [token for token in parsed.doc if token.dep_ in NOUN_ROLES]
+        heads = [
+            token
+            for token in parsed.doc
+            if token.dep_ in NOUN_ROLES and (token.dep_ != "appos" or token.pos_ == "PROPN")
+        ]
         found = {token.i: self._known(mention) for token in heads if (mention := mention_of(parsed, token))}
         subject = found.pop(parsed.subject.i, None) if parsed.subject else None
         said, made = child(parsed.root, "attr"), child(parsed.root, "dobj")
@@ -116,10 +122,14 @@ class Memory:
         if known:
             self._sentences.append(_Sentence(known[0], []) if len(known) == 1 else _Sentence(None, known))
 
+    def note_stranger(self) -> None:
+        """What follows is about something new that has no name, so nothing before it may be taken for it."""
+        self._sentences.append(_Sentence(Mention("", "unknown", named=True, definite=False), []))
+
     def topic(self) -> Mention | None:
         """The name that the last sentence was about."""
         subject = self._sentences[-1].subject if self._sentences else None
-        return subject if subject and subject.named else None
+        return subject if subject and subject.named and subject.definite else None
 
     def person(self, gender: Gender, *, besides: str = "") -> Mention | None:
         # A name of unknown kind may be a new person, or a firm that the last one runs.
@@ -170,25 +180,25 @@ class Memory:
         subject = self._sentences[-1].subject if self._sentences else None
         return subject if subject and subject.plural and subject.definite and not subject.relational else None
 
-    def called(self, noun: str) -> Mention | None:
-        """What "the <noun>" names."""
-        if noun not in _NAMEABLE:
-            return None
+    def called(self, noun: str, *, reach: int) -> Mention | None:
+        """What "the <noun>" names, within `reach` claims back."""
         synonyms = next((group for group in _SYNONYMS if noun in group), frozenset([noun]))
-        for distance, sentence in enumerate(reversed(self._sentences)):
-            fitting = {m.name: m for m in sentence.mentions if m.classes & synonyms and m.name.lower() != f"the {noun}"}
+        for distance, sentence in enumerate(islice(reversed(self._sentences), reach)):
+            fitting = {m.name: m for m in sentence.mentions if _answers_to(m, noun, synonyms)}
             if fitting:
                 first = next(iter(fitting.values()))
                 return first if len(fitting) == 1 and first.named and first.definite and not first.plural else None
             named = [mention for mention in sentence.mentions if mention.named]
-            if distance < 3 and named:
+            if distance < 3 and named and noun in _COMPANY | _SETTLEMENT | _COUNTRY | _WORK:
                 guess = _company_in(sentence) if noun in _COMPANY else _subject_called(sentence, noun)
-                if guess:
+                if guess and guess.definite:
                     guess.classes.add(noun)
                     guess.kind = "thing"
                     return guess
                 if any(mention.kind != "person" and mention.label not in _PLACES for mention in named):
                     return None
+            if sentence.subject and _is_unclassed(sentence.subject) and not sentence.subject.name.startswith("the "):
+                return None  # a newer name, which could be of any class
         return None
 
     def _known(self, mention: Mention) -> Mention:
@@ -218,6 +228,14 @@ def _may_be(mention: Mention, gender: Gender, presumed: Mention | None) -> bool:
     return (
         mention.kind == "person" or mention.label == "PERSON" or (mention is presumed and " and " not in mention.name)
     )
+
+
+def _answers_to(mention: Mention, noun: str, synonyms: frozenset[str]) -> bool:
+    """ "The reserve" may be the Saltings Nature Reserve, but "the world" is not the New World."""
+    if not mention.classes & synonyms or mention.name.lower() == f"the {noun}":
+        return False
+    in_name = mention.name.startswith("the ") and mention.name.endswith(f" {noun.capitalize()}")
+    return noun in _NAMEABLE or not mention.named or (in_name and noun not in _UNIQUE)
 
 
 def _is_unclassed(mention: Mention) -> bool:

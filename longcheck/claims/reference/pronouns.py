@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from longcheck.claims.draft import ADDED, Draft
 from longcheck.claims.reference.gender import PERSONAL
-from longcheck.claims.reference.memory import Memory
+from longcheck.claims.reference.memory import CLAIMS_KEPT, Memory
 from longcheck.claims.reference.mentions import Mention, mention_of
 from longcheck.claims.syntax import NOUNS, Parsed, child, is_plural
 from longcheck.claims.vocabulary import words
@@ -73,7 +73,9 @@ def _referent(parsed: Parsed, token: Token, memory: Memory) -> tuple[Token, Ment
     if word in ("the", "this") and token.dep_ == "det" and noun.i == token.i + 1 and noun.is_lower:
         bare = all(right.dep_ in ("case", "punct") for right in noun.rights) and noun.dep_ != "attr"
         rival = any(other.pos_ == "PROPN" for other in parsed.doc[: token.i])
-        return noun, memory.called(noun.lower_) if bare and not rival else None
+        return noun, memory.called(
+            noun.lower_, reach=1 if word == "this" else CLAIMS_KEPT
+        ) if bare and not rival else None
     return token, None
 
 

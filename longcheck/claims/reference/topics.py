@@ -26,8 +26,10 @@ _LONGEST_TITLE = 150
 
 
 def is_section_title(text: str) -> bool:
-    found = re.findall(r"[^\W\d]+", text.lower())
-    return all(word in _SECTION_WORDS or word.removesuffix("s") in ATTRIBUTES for word in found)
+    """Whether a title names an aspect of its subject, as "Early life" and "Size and output" do."""
+    parts = [re.findall(r"[^\W\d]+", part) for part in re.split(" and | & ", text.lower())]
+    known = [all(word in _SECTION_WORDS or word.removesuffix("s") in ATTRIBUTES for word in part) for part in parts]
+    return all(known) or (any(known) and max(map(len, parts)) == 1)
 
 
 def name_in_title(text: str) -> str:
@@ -68,7 +70,7 @@ def mentions_in_question(question: str, grammar: Grammar) -> list[Mention]:
         return []
     nouns = [token for token in parsed.doc if token.dep_ in NOUN_ROLES]
     mentions = [mention for noun in nouns if (mention := mention_of(parsed, noun))]
-    names = [mention for mention in mentions if mention.named]
+    names = list({mention.name: mention for mention in reversed(mentions) if mention.named}.values())
     names = [name for name in names if not any(name is not other and name.name in other.name for other in names)]
     asked_about = [mention_of(parsed, noun) for noun in nouns if noun == parsed.subject or noun.dep_ == "attr"]
     if re.match(r"wh(?:at|ich|o)\b", question, re.IGNORECASE) and not any(name in asked_about for name in names):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 _RELATIONAL = ATTRIBUTES | words("day rest cause amount result effect reason level percentage average risk")
+_PARTITIVES = words("some many most several one all")
 _CONTRASTS = ("while", "whereas", "although", "though")
 
 
@@ -85,7 +86,7 @@ def _is_elliptical(parsed: Parsed, start: int) -> bool:
     subject = next((token for token in parsed.doc[start:] if token.dep_ in SUBJECTS), None)
     if subject is None or parsed.doc[start].lower_ == "that":
         return True
-    if subject.lower_ in ("some", "many", "most", "several", "one", "all") and not child(subject, "prep"):
+    if subject.lower_ in _PARTITIVES and not child(subject, "prep"):
         return True
     named = any(token.pos_ == "PROPN" for token in subject.subtree)
     return subject.lemma_ in _RELATIONAL and subject.left_edge.lower_ == "the" and not named

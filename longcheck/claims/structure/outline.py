@@ -7,7 +7,7 @@ from dataclasses import replace
 from longcheck.claims.draft import Draft
 from longcheck.claims.framing import without_frame
 from longcheck.claims.prose import Prose, prose_of
-from longcheck.claims.reference.topics import is_section_title, mentions_in_question, name_in_title
+from longcheck.claims.reference.topics import is_section_title, mention_of_name, mentions_in_question, name_in_title
 from longcheck.claims.structure.answers import last_question, read_answer
 from longcheck.claims.structure.headings import is_headline, is_source_entry, is_title_line
 from longcheck.claims.structure.items import read_fragment
@@ -69,6 +69,8 @@ class Outline:
             self._read_prose(block, prose, following)
 
     def _read_heading(self, prose: Prose, rank: int) -> None:
+        if not self._tally.claims and len(self._headings) == 1 and (topic := self._tally.memory.topic()):
+            self._headings[0] = LeadIn(subject=topic.name)  # as after "Here is an overview of Acme."
         self._lead_ins.clear()
         self._headings = {above: lead_in for above, lead_in in self._headings.items() if above < rank}
         above, text = self._lead_in(0), prose.text.rstrip(":：")
@@ -80,8 +82,13 @@ class Outline:
             return
         self._tally.skip(prose.span, "heading")
         name = name_in_title(text)
+        if above.subject and name.isalpha() and mention_of_name(name, self._grammar).label not in ("GPE", "PERSON"):
+            name = ""  # "Wildlife" has its capital from the heading
         subject = name or (above.subject if is_section_title(text) else "")
-        self._tally.note_name(subject)
+        if subject:
+            self._tally.note_name(subject)
+        else:
+            self._tally.memory.note(None)
         title = f"{above.subject}, {text}" if above.subject and not name else text
         self._headings[rank] = LeadIn(f"{title[:_LONGEST_TITLE]}:", scope_of(text) or above.scope, subject)
 
