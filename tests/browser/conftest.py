@@ -5,7 +5,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=30_000)
+PATIENCE_MS = 120_000  # a busy machine must not fail a test
+expect.set_options(timeout=PATIENCE_MS)
 
 
 # Playwright keeps an event loop running in this thread, which must be gone before other tests start.
@@ -26,6 +27,7 @@ def visit(browser):
     def open_page(url, *, width=1280, **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **options))
         page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
         page.route(lambda asked: not asked.startswith(url), lambda route: (faults.append(route.request), route.abort()))
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))

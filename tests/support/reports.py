@@ -2,6 +2,7 @@
 
 from longcheck.documents.markdown import parse_markdown
 from longcheck.records import (
+    Block,
     CheckedClaim,
     Citation,
     Counts,
@@ -10,6 +11,7 @@ from longcheck.records import (
     Failure,
     Reference,
     Report,
+    Run,
     Skipped,
     Step,
     Usage,
@@ -159,9 +161,14 @@ def hostile_report():
         claim(HOSTILE + "2", "refuted", difference=Difference(claimed=HOSTILE, found=HOSTILE)),
         claim(HOSTILE + "3", "failed", error=Failure(code=HOSTILE, message=HOSTILE)),
     ]
+    # Markdown refuses such links by itself, but HTML and DOCX files hand them on.
+    runs = [Run(span=span_of(text, "a link"), text="a link", url=url) for url in [*urls, "file:///secret.txt"]]
+    blocks = [*parse_markdown(text).blocks, Block(kind="paragraph", span=runs[0].span, runs=runs)]
     skipped = [Skipped(spans=[span_of(text, "A skipped line.")], reason=HOSTILE)]
     named = {"settings": {HOSTILE: [HOSTILE], "map": {HOSTILE: 1}}, "models": {HOSTILE: HOSTILE}, "version": HOSTILE}
-    return report_of(text, claims, title=HOSTILE, question=HOSTILE, warnings=[HOSTILE], skipped=skipped, **named)
+    return report_of(
+        text, claims, title=HOSTILE, question=HOSTILE, warnings=[HOSTILE], skipped=skipped, blocks=blocks, **named
+    )
 
 
 def long_report(size):

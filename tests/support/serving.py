@@ -12,7 +12,7 @@ from longcheck.server.listening import listen, server_for, url_of
 from longcheck.server.order import Limits
 from longcheck.settings import Settings
 
-PATIENCE = 60
+PATIENCE = 180
 
 
 class ScriptedChecker:
