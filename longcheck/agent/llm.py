@@ -55,7 +55,12 @@ class LlmReasoner:
         if not self._short:
             return said.query or inquiry.claim
         request = query_request(self._prompts, inquiry.claim, inquiry.queries)
-        return ask_within(self._chat, self._settings.context_tokens, [(request, read_query)])
+        try:
+            return ask_within(self._chat, self._settings.context_tokens, [(request, read_query)])
+        except CheckError as error:
+            if error.code not in ("model_reply", "model_refused"):
+                raise
+            return inquiry.claim
 
     def _correction(self, claim: str, said: Judgement, refuting: Sequence[Evidence]) -> str | None:
         """Only one that changes something, and whose numbers all come from the claim or the evidence."""

@@ -220,3 +220,8 @@ def test_a_server_without_probabilities_says_what_to_do(server, assess):
     server.says("True")
     with pytest.raises(InputError, match="--confidence stated"):
         assess(confidence="probability")
+
+
+def test_without_a_query_from_the_model_the_claim_is_searched(server, assess, inquiry):
+    server.says(by_passage(words=""))
+    assert assess(confidence="probability").query == inquiry().claim
