@@ -4,7 +4,7 @@ from longcheck.agent.case import Case
 from longcheck.agent.inquiry import Inquiry
 from longcheck.agent.loop import Agent
 from longcheck.errors import CheckError
-from longcheck.graph.dossier import CANDIDATES, Dossier
+from longcheck.graph.dossier import HITS, Dossier, Find
 from longcheck.records import CheckedClaim, Citation, Claim
 from longcheck.search.desk import Desk
 
@@ -22,7 +22,7 @@ def audit_citations(claim: CheckedClaim, agent: Agent, desk: Desk) -> CheckedCla
 def _finding(text: str, url: str, agent: Agent, desk: Desk) -> dict[str, str]:
     dossier = Dossier(text)
     try:
-        agent.weigh([(dossier, desk.open(url, text, CANDIDATES))], lambda urls, query: {})
+        agent.weigh([Find(dossier, text, desk.open(url, text, HITS))], lambda urls, query: {})
     except CheckError as error:
         return {"outcome": "unopened", "problem": error.message}
     (assessment,) = agent.reasoner.assess([Inquiry(text, dossier.pool, final=True)])

@@ -9,8 +9,7 @@ from longcheck.agent.inquiry import Inquiry, Reasoner
 from longcheck.agent.repeats import Repeats
 from longcheck.errors import CheckError
 from longcheck.graph.builder import CitedPages
-from longcheck.graph.dossier import CANDIDATES, Dossier
-from longcheck.graph.weigher import Finds
+from longcheck.graph.dossier import HITS, Dossier, Find
 from longcheck.records import CheckedClaim, Claim, Passage, Step
 from longcheck.search.desk import Desk
 
@@ -23,7 +22,7 @@ _RESULTS_COMPARED = 3
 @dataclass(frozen=True)
 class Agent:
     reasoner: Reasoner
-    weigh: Callable[[Finds, CitedPages], None]
+    weigh: Callable[[Sequence[Find], CitedPages], None]
     repeats: Repeats
     refusal: Callable[[str], CheckError | None]
     """Why the reasoner cannot judge a claim at all, if it cannot."""
@@ -55,7 +54,7 @@ class Investigation:
             case.error = self.agent.refusal(case.claim.text)
         cases = self._still_open(cases)
         self.agent.weigh(
-            [(case.dossier, self.desk.recall(case.claim.text, CANDIDATES)) for case in cases], self.desk.cited
+            [Find(case.dossier, case.claim.text, self.desk.recall(case.claim.text, HITS)) for case in cases], self.desk.cited
         )
         self._assess(cases)
         while cases := self._still_open(cases):
@@ -110,13 +109,13 @@ class Investigation:
         for group in [[case] for case in cases] if self.on_the_web else [cases]:
             finds = []
             for case, found in zip(
-                group, self.desk.search([case.queries[-1] for case in group], CANDIDATES), strict=True
+                group, self.desk.search([case.queries[-1] for case in group], HITS), strict=True
             ):
                 if isinstance(found, CheckError):
                     case.error = found
                 else:
                     self._note_results(case, found)
-                    finds.append((case.dossier, found))
+                    finds.append(Find(case.dossier, case.queries[-1], found))
             self.agent.weigh(finds, self.desk.cited)
 
     def _note_results(self, case: Case, found: Sequence[Passage]) -> None:

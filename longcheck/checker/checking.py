@@ -50,7 +50,7 @@ class Checker:
         self._turn = threading.RLock()
         cache = Cache(self.settings.cache_dir, enabled=self.settings.cache, offline=self.settings.offline)
         self._library = Library(self.settings, cache, provider=provider)
-        self._chat: Chat | None = open_chat(self.settings, cache) if self.settings.model else None
+        self._chat: Chat | None = open_chat(self.settings, cache, self._notify) if self.settings.model else None
 
     def check(
         self,

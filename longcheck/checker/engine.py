@@ -1,7 +1,7 @@
 """Choosing the models, the decomposer and the reasoner that the settings ask for."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from longcheck.agent.embedded import EmbeddedReasoner
@@ -13,14 +13,14 @@ from longcheck.documents.language import language_of
 from longcheck.errors import CheckError, InputError
 from longcheck.graph.authority import Authority
 from longcheck.graph.builder import Builder, CitedPages
+from longcheck.graph.dossier import Find
 from longcheck.graph.readout import NetworkReadout, PlainReadout, Readout
 from longcheck.graph.unranked import weigh_by_words
-from longcheck.graph.weigher import Finds, Weigher
+from longcheck.graph.weigher import Weigher
 from longcheck.graph.weights import SHIPPED_WEIGHTS, load_weights
 from longcheck.models.chat import Chat
 from longcheck.models.encoders import Encoders
 from longcheck.settings import Settings
-
 
 # Past this, truncation could cut off the very words that are wrong.
 LONGEST_CLAIM = 700
@@ -55,7 +55,7 @@ class Engine:
 
     def _choose_readout(self, path: Path) -> Readout:
         settings = self._settings
-        if not settings.graph or not path.exists():  # TEMP
+        if not settings.graph:
             return PlainReadout()
         network, note = load_weights(path)
         if (note.nli_model, note.rerank_model) == (settings.nli_model, settings.rerank_model):
@@ -85,11 +85,11 @@ class Engine:
             "use --model, or a multilingual --nli-model with --languages",
         )
 
-    def _weigh(self, finds: Finds, cited: CitedPages) -> None:
+    def _weigh(self, finds: Sequence[Find], cited: CitedPages) -> None:
         readable = []
-        for dossier, found in finds:
-            if self._can_read(dossier.claim):
-                readable.append((dossier, found))
+        for find in finds:
+            if self._can_read(find.dossier.claim):
+                readable.append(find)
             else:
-                weigh_by_words(dossier, list(found), self._authority)
+                weigh_by_words(find, self._authority)
         self._weigher.weigh(readable, cited)

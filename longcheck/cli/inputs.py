@@ -17,7 +17,8 @@ def read_input(name: str, settings: Settings) -> Document:
     if name == STANDARD_STREAM:
         return document_from_bytes(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
     if not is_web_url(name):
-        return read_document(Path(name))
+        document = read_document(Path(name))
+        return document.model_copy(update={"title": document.title or Path(name).name})
     cache = Cache(settings.cache_dir, enabled=settings.cache, offline=settings.offline)
     body, media_type = Library(settings, cache).download(name)
     return document_from_bytes(body, name=without_password(name), media_type=media_type)

@@ -16,6 +16,13 @@ def _switch(flag: str, setting: str, help: str) -> Callable[[Command], Command]:
     return click.option(flag, setting, flag_value=not flag.startswith("--no-"), type=bool, default=None, help=help)
 
 
+def share(text: str) -> float:
+    """Unlike click's FloatRange, this refuses `nan`, which would pass every gate."""
+    if not 0 <= float(text) <= 1:
+        raise ValueError(f"{text} is not a share from 0 to 1")
+    return float(text)
+
+
 def together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
     def decorate(command: Any) -> Any:
         for option in reversed(options):
@@ -83,7 +90,7 @@ checking_options = together(
 
 fail_under_option = click.option(
     "--fail-under",
-    type=click.FloatRange(0, 1),
+    type=share,
     metavar="X",
     help="Exit with status 1 if the score is under X (0 to 1).",
 )

@@ -7,12 +7,13 @@ import torch
 from torch import Tensor
 
 from longcheck.graph.authority import Authority
-from longcheck.graph.features import claim_features, match_features
+from longcheck.graph.features import match_features
 from longcheck.graph.guards import Licence, licence_of
 from longcheck.graph.nodes import EvidenceNode, Reading, ReferenceNode
+from longcheck.graph.shortlist import Shortlist, WordTable
 from longcheck.graph.values import compare_values
 from longcheck.graph.wording import body_of, for_entailment, for_relevance, surroundings
-from longcheck.models.encoders import PairEncoder
+from longcheck.models.encoders import Pair, PairEncoder
 from longcheck.records import Passage
 
 CitedPages = Callable[[Sequence[str], str], dict[str, Passage]]
@@ -24,7 +25,7 @@ _WORTH_FOLLOWING = 2.0
 _LOGIT_SCALE = 5
 
 
-class PairEncoders(Protocol):
+class PairEncoders(WordTable, Protocol):
     @property
     def entailment(self) -> PairEncoder: ...
 
@@ -36,6 +37,7 @@ class Builder:
     def __init__(self, encoders: PairEncoders, authority: Authority) -> None:
         self._encoders = encoders
         self._authority = authority
+        self.shortlist = Shortlist(encoders)
 
     def relevance(self, found: Sequence[tuple[str, Passage]]) -> list[float]:
         return self._relevance([(claim, for_relevance(passage)) for claim, passage in found])
@@ -46,7 +48,7 @@ class Builder:
         licences = [
             licence_of(claim, passage, each) for (claim, passage, _), each in zip(chosen, comparisons, strict=True)
         ]
-        readings = self._read([(claim, [passage]) for claim, passage, _ in chosen], licences)
+        readings = self._read([(for_entailment(claim, [passage]), claim) for claim, passage, _ in chosen], licences)
         contexts = self._neighbours([(claim, passage, surroundings(passage)) for claim, passage, _ in chosen])
         return [
             EvidenceNode(
@@ -64,19 +66,21 @@ class Builder:
 
     def together(self, groups: Sequence[tuple[str, Sequence[EvidenceNode]]]) -> list[Reading]:
         """Read each claim's nodes, as chosen by `read_together`, as one premise."""
-        several = [(claim, nodes) for claim, nodes in groups if len(nodes) > 1]
-        licences = [
-            Licence(any(node.licence.may_support for node in nodes), any(node.licence.may_refute for node in nodes))
-            for _, nodes in several
-        ]
-        readings = iter(self._read([(claim, [node.passage for node in nodes]) for claim, nodes in several], licences))
-        return [next(readings) if len(nodes) > 1 else nodes[0].reading for _, nodes in groups]
+        pairs, licences = {}, []
+        for at, (claim, nodes) in enumerate(groups):
+            passages = [node.passage for node in nodes]
+            premise = for_entailment(claim, passages, widened=True)
+            if premise != for_entailment(claim, passages[:1]):
+                pairs[at] = (premise, claim)
+                may = [node.licence for node in nodes]
+                licences.append(Licence(any(each.may_support for each in may), any(each.may_refute for each in may)))
+        readings = dict(zip(pairs, self._read(list(pairs.values()), licences), strict=True))
+        return [readings.get(at, nodes[0].reading) for at, (_, nodes) in enumerate(groups)]
 
     def _relevance(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return self._encoders.relevance.encode(pairs)[0][:, -1].tolist() if pairs else []
 
-    def _read(self, groups: Sequence[tuple[str, Sequence[Passage]]], licences: Sequence[Licence]) -> list[Reading]:
-        pairs = [(for_entailment(claim, passages), claim) for claim, passages in groups]
+    def _read(self, pairs: Sequence[Pair], licences: Sequence[Licence]) -> list[Reading]:
         if not pairs:
             return []
         logits, vectors = self._encoders.entailment.encode(pairs)
@@ -85,7 +89,7 @@ class Builder:
             stances = raw * torch.tensor([licence.may_support, True, licence.may_refute])
             withheld = 1 - stances.sum()
             stances[1] += withheld
-            lexical = torch.tensor(match_features(claim, premise) + claim_features(claim))
+            lexical = torch.tensor(match_features(claim, premise))
             features = torch.cat([stances, (stances + 1e-4).log() / _LOGIT_SCALE, lexical])
             readings.append(Reading(stances, vector * (1 - withheld), features))
         return readings
@@ -117,8 +121,9 @@ class Builder:
         return tuple(nodes)
 
 
-def read_together(nodes: Sequence[EvidenceNode]) -> list[EvidenceNode]:
-    """The most relevant nodes, less those that the guards have ruled out both ways."""
+def read_together(nodes: Sequence[EvidenceNode], answers: Sequence[Passage]) -> list[EvidenceNode]:
+    """The most relevant nodes and the latest answers, less those that the guards have ruled out both ways."""
     ranked = sorted(nodes, key=lambda node: -node.relevance)
     usable = [node for node in ranked if node.licence.may_support or node.licence.may_refute]
-    return usable[:_MOST_READ_TOGETHER] or ranked[:1]
+    later = [node for node in usable[_MOST_READ_TOGETHER:] if node.passage in answers[-2:]]
+    return usable[:_MOST_READ_TOGETHER] + later or ranked[:1]

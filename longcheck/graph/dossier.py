@@ -1,17 +1,17 @@
-"""All that has been found for one claim, and the choice of what is worth the NLI model's time."""
+"""All that has been found for one claim."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from longcheck.graph.guards import is_instruction
 from longcheck.graph.nodes import EvidenceNode, Reading
 from longcheck.graph.pool import Pool
 from longcheck.records import Passage
 
-CANDIDATES = 12
-"""Passages taken from one search, for the reranker to choose among."""
-_BEST = 3
+HITS = 64
+"""Passages taken from one search, for the shortlist to choose among."""
 
 
 @dataclass
@@ -19,26 +19,36 @@ class Dossier:
     claim: str
     pool: Pool = field(default_factory=Pool)
     relevance: dict[Passage, float] = field(default_factory=dict)
+    answers: list[Passage] = field(default_factory=list)
+    """What follow-up queries found for the parts of the claim that were still open."""
     nodes: dict[Passage, EvidenceNode] = field(default_factory=dict)
     joint_readings: dict[tuple[Passage, ...], Reading] = field(default_factory=dict)
 
     def unseen(self, found: Iterable[Passage]) -> list[Passage]:
         """Those that are new, counting copies of one passage once."""
-        seen = {_wording(passage) for passage in self.relevance}
+        seen = {_wording(passage.text) for passage in self.relevance}
         fresh = []
         for passage in found:
-            wording = _wording(passage)
+            wording = _wording(passage.text)
             if wording not in seen and not is_instruction(passage.text):
                 seen.add(wording)
                 fresh.append(passage)
         return fresh
 
-    def worth_reading(self) -> list[Passage]:
-        """The most relevant passages that have no node yet."""
-        ranked = sorted(self.relevance, key=lambda passage: -self.relevance[passage])
-        return [passage for passage in ranked[:_BEST] if passage not in self.nodes]
+    def ranked(self) -> list[Passage]:
+        return sorted(self.relevance, key=lambda passage: -self.relevance[passage])
 
 
-def _wording(passage: Passage) -> str:
+@dataclass(frozen=True)
+class Find:
+    """What one query brought in for one claim."""
+
+    dossier: Dossier
+    query: str
+    hits: Sequence[Passage]
+
+
+@lru_cache(maxsize=2048)
+def _wording(text: str) -> str:
     """Copies may differ in case, spacing, punctuation and footnote marks, but in no word or sign."""
-    return " ".join(re.findall(r"-?\d+(?:[.,]\d+)*|\w+|[%$€£¥]", re.sub(r"\[\d+\]", "", passage.text.casefold())))
+    return " ".join(re.findall(r"-?\d+(?:[.,]\d+)*|\w+|[%$€£¥]", re.sub(r"\[\d+\]", "", text.casefold())))

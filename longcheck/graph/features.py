@@ -8,10 +8,8 @@ from longcheck.graph.values import Comparison, compare_values
 from longcheck.search.terms import located_terms, terms
 
 _NEGATION = re.compile(r"\b(?:not|no|never|none|neither|nor|without|cannot)\b|n['’]t\b", re.IGNORECASE)
-_ABSOLUTE = re.compile(r"\b(?:only|all|always|never|every|first|most|\w{3,}est)\b", re.IGNORECASE)
 
 MATCH_SIZE = 13
-CLAIM_SIZE = 5
 
 
 def names_in(claim: str) -> set[str]:
@@ -39,16 +37,6 @@ def match_features(claim: str, text: str, comparisons: Sequence[Comparison] | No
         float(any(each.rival for each in comparisons)),
         float(bool(_NEGATION.search(text))),
         math.log1p(len(found)) / 3,
-    ]
-
-
-def claim_features(claim: str) -> list[float]:
-    return [
-        math.log1p(len(terms(claim))) / 3,
-        math.log1p(len(names_in(claim))) / 2,
-        float(any(character.isdigit() for character in claim)),
-        float(bool(_NEGATION.search(claim))),
-        float(bool(_ABSOLUTE.search(claim))),
     ]
 
 

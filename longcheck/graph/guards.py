@@ -71,6 +71,11 @@ def is_instruction(text: str) -> bool:
     return bool(_INSTRUCTION.search(text))
 
 
+def is_plain_statement(text: str) -> bool:
+    """Whether a sentence can be read beside a passage without guards of its own."""
+    return not (is_instruction(text) or _HEARSAY.search(text) or _NAMESAKE.search(text))
+
+
 def licence_of(claim: str, passage: Passage, comparisons: Sequence[Comparison]) -> Licence:
     outcomes = {each.outcome for each in comparisons}
     beside_the_point = (

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
+import torch
 from torch import Tensor
 
-from longcheck.graph.features import CLAIM_SIZE, MATCH_SIZE
+from longcheck.graph.features import MATCH_SIZE
 from longcheck.graph.guards import Licence
 from longcheck.graph.values import Comparison
 from longcheck.records import Passage
 
-READING_SIZE = 6 + MATCH_SIZE + CLAIM_SIZE
+READING_SIZE = 6 + MATCH_SIZE
 EVIDENCE_SIZE = READING_SIZE + 2
 NEIGHBOUR_SIZE = 3 + MATCH_SIZE
 
@@ -51,3 +52,17 @@ class ClaimGraph:
     nodes: tuple[EvidenceNode, ...]
     together: Reading
     """The best passages read as one premise, for facts that no single one holds."""
+
+    @property
+    def may_support(self) -> bool:
+        return any(node.licence.may_support for node in self.nodes)
+
+    @property
+    def may_refute(self) -> bool:
+        return any(node.licence.may_refute for node in self.nodes)
+
+    @property
+    def lean(self) -> float:
+        """The mean log-odds of entailment against contradiction. It hints at the truth even where all is neutral."""
+        stances = torch.stack([*(node.reading.stances for node in self.nodes), self.together.stances]) + 1e-4
+        return (stances[:, 0] / stances[:, 2]).log().mean().item()

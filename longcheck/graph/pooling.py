@@ -4,15 +4,16 @@ from longcheck.graph.nodes import ClaimGraph, EvidenceNode
 from longcheck.graph.pool import Pool
 from longcheck.graph.readout import GraphScore, NodeScore
 from longcheck.graph.values import compare_values
+from longcheck.graph.weights import Calibration
 from longcheck.records import Difference, Evidence, Passage, Reference, Span, Stance
 from longcheck.search.terms import located_terms, terms
 
 _STANCES: tuple[Stance, ...] = ("supports", "neutral", "refutes")
 
 
-def pool_of(claim: str, graph: ClaimGraph, score: GraphScore, unsettled_true: float) -> Pool:
-    supported = score.supported if _may_support(graph) else 0.0
-    refuted = score.refuted if any(node.licence.may_refute for node in graph.nodes) else 0.0
+def pool_of(claim: str, graph: ClaimGraph, score: GraphScore, calibration: Calibration) -> Pool:
+    supported = score.supported if graph.may_support else 0.0
+    refuted = score.refuted if graph.may_refute else 0.0
     stances = [_stance(node, scored) for node, scored in zip(graph.nodes, score.nodes, strict=True)]
     if max(supported, refuted) > 0.5:
         side = 0 if supported > refuted else 2
@@ -25,7 +26,7 @@ def pool_of(claim: str, graph: ClaimGraph, score: GraphScore, unsettled_true: fl
         evidence=tuple(sorted(evidence, key=lambda each: -each.quality)),
         supported=supported,
         refuted=refuted,
-        p_true=supported + (1 - supported - refuted) * unsettled_true,
+        p_true=calibration.p_true(supported, refuted, graph.lean),
         differences=tuple(differences),
     )
 
@@ -42,10 +43,6 @@ def plain_evidence(claim: str, passage: Passage, quality: float, stance: Stance 
         marks=_marks(claim, passage.text),
         snippet=passage.snippet,
     )
-
-
-def _may_support(graph: ClaimGraph) -> bool:
-    return any(node.licence.may_support for node in graph.nodes)
 
 
 def _allowed(node: EvidenceNode) -> tuple[bool, bool, bool]:

@@ -3,23 +3,54 @@
 from collections.abc import Sequence
 
 from longcheck.graph.builder import Builder, CitedPages, read_together
-from longcheck.graph.dossier import Dossier
+from longcheck.graph.dossier import Dossier, Find
 from longcheck.graph.nodes import ClaimGraph, EvidenceNode
 from longcheck.graph.pool import Pool
 from longcheck.graph.pooling import pool_of
 from longcheck.graph.readout import Readout
-from longcheck.records import Passage
 
-Finds = Sequence[tuple[Dossier, Sequence[Passage]]]
+BEST = 3
+"""How many of a claim's most relevant passages the NLI model reads."""
+_SHORTLIST, _SHORTLIST_OF_A_FOLLOW_UP = 12, 4
+# The reranker's logit from which a passage is taken to answer a follow-up query.
+_ANSWERS = 0.0
 
 
-def build_nodes(builder: Builder, finds: Finds, cited: CitedPages) -> list[Dossier]:
-    """Rank the new passages and make nodes of the best. Gives the dossiers that gained a node."""
-    fresh = [(dossier, passage) for dossier, found in finds for passage in dossier.unseen(found)]
+def rank(builder: Builder, finds: Sequence[Find]) -> None:
+    """Score the most promising of the new passages for relevance to the claim."""
+    fresh = []
+    for find in finds:
+        dossier = find.dossier
+        size = _SHORTLIST_OF_A_FOLLOW_UP if _is_follow_up(find) else _SHORTLIST
+        fresh += [(dossier, each) for each in builder.shortlist.best(find.query, dossier.unseen(find.hits), size)]
     scores = builder.relevance([(dossier.claim, passage) for dossier, passage in fresh])
     for (dossier, passage), score in zip(fresh, scores, strict=True):
         dossier.relevance[passage] = score
-    chosen = [(dossier, passage) for dossier, _ in finds for passage in dossier.worth_reading()]
+
+
+def _is_follow_up(find: Find) -> bool:
+    return bool(find.dossier.nodes) and find.query != find.dossier.claim
+
+
+def _note_answers(builder: Builder, finds: Sequence[Find]) -> None:
+    """A passage that answers the open part of a claim is worth reading, however it ranks for the whole."""
+    for find in filter(_is_follow_up, finds):
+        dossier = find.dossier
+        unread = [passage for passage in find.hits if passage in dossier.relevance and passage not in dossier.nodes]
+        passages = builder.shortlist.best(find.query, unread, _SHORTLIST_OF_A_FOLLOW_UP)
+        scores = builder.relevance([(find.query, passage) for passage in passages])
+        if scores and max(scores) >= _ANSWERS:
+            dossier.answers.append(passages[scores.index(max(scores))])
+
+
+def build_nodes(builder: Builder, dossiers: Sequence[Dossier], best: int, cited: CitedPages) -> list[Dossier]:
+    """Make nodes of each claim's best passages. Gives the dossiers that gained one."""
+    chosen = [
+        (dossier, passage)
+        for dossier in dossiers
+        for passage in dict.fromkeys([*dossier.ranked()[:best], *dossier.answers])
+        if passage not in dossier.nodes
+    ]
     nodes = builder.nodes([(dossier.claim, passage, dossier.relevance[passage]) for dossier, passage in chosen], cited)
     for (dossier, passage), node in zip(chosen, nodes, strict=True):
         dossier.nodes[passage] = node
@@ -28,7 +59,7 @@ def build_nodes(builder: Builder, finds: Finds, cited: CitedPages) -> list[Dossi
 
 def build_graphs(builder: Builder, groups: Sequence[tuple[Dossier, Sequence[EvidenceNode]]]) -> list[ClaimGraph]:
     """Join each group of nodes into a graph, reading its best passages together unless that is already done."""
-    members = [read_together(nodes) for _, nodes in groups]
+    members = [read_together(nodes, dossier.answers) for dossier, nodes in groups]
     keys = [tuple(node.passage for node in nodes) for nodes in members]
     unread = [at for at, (dossier, _) in enumerate(groups) if keys[at] not in dossier.joint_readings]
     readings = builder.together([(groups[at][0].claim, members[at]) for at in unread])
@@ -46,16 +77,18 @@ class Weigher:
         self._readout = readout
         self._cut_off = readout.calibration.cut_off if use_filter else 0.0
 
-    def weigh(self, finds: Finds, cited: CitedPages) -> None:
-        grown = build_nodes(self._builder, finds, cited)
+    def weigh(self, finds: Sequence[Find], cited: CitedPages) -> None:
+        rank(self._builder, finds)
+        _note_answers(self._builder, finds)
+        grown = build_nodes(self._builder, [find.dossier for find in finds], BEST, cited)
         groups = [(dossier, self._survivors(list(dossier.nodes.values()))) for dossier in grown]
         for dossier, nodes in groups:
             if not nodes:
-                dossier.pool = Pool(p_true=self._readout.calibration.unsettled_true)
+                dossier.pool = Pool()
         groups = [(dossier, nodes) for dossier, nodes in groups if nodes]
         for (dossier, _), graph in zip(groups, build_graphs(self._builder, groups), strict=True):
             score = self._readout.score(graph)
-            dossier.pool = pool_of(dossier.claim, graph, score, self._readout.calibration.unsettled_true)
+            dossier.pool = pool_of(dossier.claim, graph, score, self._readout.calibration)
 
     def _survivors(self, nodes: Sequence[EvidenceNode]) -> list[EvidenceNode]:
         # The joint reading has no part in a node's quality, so any reading may stand in for it here.

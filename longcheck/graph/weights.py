@@ -1,5 +1,6 @@
 """The weights file: the network's tensors, with a versioned note of what they were trained for."""
 
+import math
 from pathlib import Path
 from typing import Literal
 
@@ -21,16 +22,25 @@ _NOTE = "longcheck"
 class Calibration(Record):
     """The few numbers that are fitted after training, on other claims."""
 
-    sharpness: float = 1.0
     support_bias: float = 0.0
     refute_bias: float = 0.0
-    unsettled_true: float = 0.5
-    """How often a claim that its evidence leaves unsettled is true."""
+    truth: tuple[float, float, float] = (0.0, 0.3, 0.3)
+    """The log-odds that a claim is true: a constant, then the weights of the verdict's log-odds and of the lean."""
     cut_off: float = 0.1
     """The least quality that enters the pool."""
 
     def probabilities(self, logits: Tensor) -> Tensor:
-        return (logits * self.sharpness + torch.tensor([self.support_bias, 0.0, self.refute_bias])).softmax(-1)
+        return (logits + torch.tensor([self.support_bias, 0.0, self.refute_bias])).softmax(-1)
+
+    def p_true(self, supported: float, refuted: float, lean: float) -> float:
+        constant, of_verdict, of_lean = self.truth
+        odds = math.exp(constant + of_verdict * verdict_log_odds(supported, refuted) + of_lean * lean)
+        # A claim is at least as likely to be true as to be shown true, and likewise false.
+        return min(max(odds / (1 + odds), supported), 1 - refuted)
+
+
+def verdict_log_odds(supported: float, refuted: float) -> float:
+    return math.log((supported + 0.01) / (refuted + 0.01))
 
 
 class WeightsNote(Record):

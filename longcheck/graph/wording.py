@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 
+from longcheck.graph.guards import is_plain_statement
 from longcheck.graph.values import compare_values, respell
 from longcheck.records import Passage
 from longcheck.search.terms import terms
@@ -27,14 +27,24 @@ def for_relevance(passage: Passage) -> str:
     return _under_title(passage, body_of(passage))
 
 
-def for_entailment(claim: str, passages: Sequence[Passage]) -> str:
-    """One premise from one passage or several, page by page."""
-    pages = list(dict.fromkeys(passage.url for passage in passages))
+def for_entailment(claim: str, passages: Sequence[Passage], *, widened: bool = False) -> str:
+    """One premise from one passage or several, page by page.
+
+    `widened` adds the first passage's neighbouring sentences, if they hold words of the claim that no passage does.
+    """
+    missing = set(terms(claim)) - set(terms(" ".join(f"{each.title} {each.heading} {each.text}" for each in passages)))
+    pages: dict[str, list[Passage]] = {}
+    for passage in passages:
+        pages.setdefault(passage.url, []).append(passage)
     parts = []
-    for _, group in groupby(sorted(passages, key=lambda p: pages.index(p.url)), key=lambda p: p.url):
-        same_page = list(group)
-        sentences = [text for passage in same_page for text in (_antecedent(claim, passage), body_of(passage)) if text]
-        body = " ".join(respell(text, compare_values(claim, text)) for text in dict.fromkeys(sentences))
+    for same_page in pages.values():
+        sentences = []
+        for passage in same_page:
+            widens = widened and passage is passages[0]
+            before = _neighbour(passage, passage.before, missing) if widens else ""
+            after = _neighbour(passage, passage.after, missing) if widens else ""
+            sentences += [before or _antecedent(claim, passage), body_of(passage), after]
+        body = " ".join(respell(text, compare_values(claim, text)) for text in dict.fromkeys(sentences) if text)
         parts.append(_under_title(same_page[0], body))
     return " ".join(parts)
 
@@ -46,10 +56,15 @@ def surroundings(passage: Passage) -> str:
 
 def _antecedent(claim: str, passage: Passage) -> str:
     """The sentence before, if the passage leans on it and it holds words of the claim that are otherwise missing."""
-    if passage.cells or not _LEANS_BACK.search(passage.text):
+    if not _LEANS_BACK.search(passage.text):
         return ""
     missing = set(terms(claim)) - set(terms(f"{passage.title} {passage.heading} {passage.text}"))
-    return passage.before if missing & set(terms(passage.before)) else ""
+    return _neighbour(passage, passage.before, missing)
+
+
+def _neighbour(passage: Passage, text: str, missing: set[str]) -> str:
+    """Another table row would only lend its values to this one."""
+    return text if not passage.cells and missing & set(terms(text)) and is_plain_statement(text) else ""
 
 
 def _under_title(passage: Passage, body: str) -> str:

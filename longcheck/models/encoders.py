@@ -1,11 +1,15 @@
 """The three pretrained encoders: entailment, relevance and sentence similarity."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
 from torch import Tensor
 
 from longcheck.errors import InputError
@@ -17,6 +21,7 @@ from longcheck.settings import Settings
 Pair = tuple[str, str]
 LONGEST_PAIR = 320
 _TOKENS_PER_BATCH = 1024
+_RESERVED_PIECES = 1950
 
 
 class PairEncoder(Protocol):
@@ -89,6 +94,17 @@ class Embedder:
         from transformers import AutoModel
 
         self._tokenizer, self._model = _load(AutoModel, folder, runtime)
+        table = self._model.get_input_embeddings().weight.cpu()
+        self._words = Tokenizer.from_str(self._tokenizer.backend_tokenizer.to_str())
+        self._words.no_padding()
+        self._table = (table - table.mean(0)).numpy()
+
+    def word(self, word: str) -> tuple[NDArray[np.float32], float]:
+        """The word's unit vector, and its rarity: vocabularies list the commonest words first."""
+        pieces = self._words.encode(word, add_special_tokens=False).ids or [0]
+        vector = self._table[pieces].sum(0)
+        rank = pieces[0] - _RESERVED_PIECES if len(pieces) == 1 else len(self._table)
+        return vector / np.linalg.norm(vector), math.log(max(50, rank)) ** 2
 
     @torch.no_grad()
     def embed(self, texts: Sequence[str]) -> Tensor:
@@ -120,6 +136,9 @@ class Encoders:
     def _embedder(self) -> Embedder:
         # Its texts are few and short, and padding in float32 cannot move a cosine.
         return Embedder(self._folder(self._settings.embedding_model), Runtime(self.runtime.device, torch.float32))
+
+    def word(self, word: str) -> tuple[NDArray[np.float32], float]:
+        return self._embedder.word(word)
 
     def embed(self, texts: Sequence[str]) -> Tensor:
         return self._embedder.embed(texts)

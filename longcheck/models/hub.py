@@ -1,6 +1,7 @@
 """Finding a model's files: in a folder, in the hub's cache, or by downloading them once."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from longcheck.errors import InputError
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
-_COMPANIONS = ["*.json", "*.txt", "*.model"]
+_COMPANIONS = ["*.json", "*.txt", "*.model", "*.jinja"]
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
 
 
@@ -39,4 +40,8 @@ def model_folder(name: str, *, offline: bool, notify: Callable[[str], None]) -> 
 
 
 def _is_whole(folder: Path) -> bool:
-    return any(any(folder.glob(pattern)) for pattern in _WEIGHTS)
+    for pattern in _WEIGHTS:
+        if files := sorted(folder.glob(pattern)):
+            shards = re.search(r"-of-(\d+)", files[0].name)
+            return not shards or len(files) >= int(shards[1])
+    return False

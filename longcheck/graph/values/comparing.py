@@ -34,11 +34,15 @@ def respell(passage: str, comparisons: Sequence[Comparison]) -> str:
     changes = {
         each.found.span: each.claimed.text
         for each in comparisons
-        if each.found and each.outcome == "agrees" and each.claimed.text not in each.found.text
+        if each.found and each.outcome == "agrees" and not _reads_alike(each.claimed.text, each.found.text)
     }
     for (start, end), text in sorted(changes.items(), reverse=True):
         passage = passage[:start] + text + passage[end:]
     return passage
+
+
+def _reads_alike(claimed: str, found: str) -> bool:
+    return set(terms(claimed)) <= set(terms(found))
 
 
 def _counterparts(value: Value, claimed: Sequence[Value], offered: Sequence[Value]) -> list[Value]:
@@ -83,9 +87,7 @@ def _relation(claimed: Value, found: Value) -> Outcome:
             if manners == {"above", "below"}:
                 return "differs"
             too_sharp = claimed.manner == "exact" and found.manner not in ("plain", "exact")
-            bound_not_shown = (
-                claimed.manner in ("above", "below") and not claimed.low <= found.low <= found.high <= claimed.high
-            )
+            bound_not_shown = claimed.manner in ("above", "below") and not claimed.low <= found.stated <= claimed.high
             return "open" if too_sharp or (bound_not_shown and len(manners) > 1) else "agrees"
         if claimed.low <= found.stated <= claimed.high and _is_sharp_enough(found, claimed):
             return "agrees"

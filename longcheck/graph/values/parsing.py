@@ -41,6 +41,7 @@ _QUANTITY = re.compile(
     rf"(?(sign)(?P<short>[mbk]\b)?|(?:[ -]?(?P<unit>{UNIT}))?)(?!\w|\.\d)",
     re.IGNORECASE,
 )
+_ONE_AND_A_HALF = re.compile(rf"\b(?P<half>half )?an? (?P<unit>{UNIT})(?(half)| and a half)", re.IGNORECASE)
 _RANK_WORD = rf"\d{{1,3}}(?:st|nd|rd|th)|{'|'.join(ORDINALS)}"
 _RANK = re.compile(rf"(?<![\w-])(?P<rank>{_RANK_WORD})(?P<century>[ -]century(?P<era> BCE?)?)?\b", re.IGNORECASE)
 
@@ -52,6 +53,7 @@ _NOT_A_QUANTITY = rf"(?![.,]\d| ?(?i:{UNIT}))"
 _DATES = [
     re.compile(rf"(?<![\w.,$€£])(?:(?P<below>[Bb]efore|prior to) |(?P<above>[Aa]fter) )?{pattern}(?!\w)")
     for pattern in (
+        r"(?P<year>\d{1,4}) (?P<era>BCE?)",
         rf"{_YEAR}-(?P<month>0[1-9]|1[0-2])-{_DAY}",
         rf"{_DAY} (?:of )?{_MONTH}(?: ?,? {_YEAR})?",
         rf"{_MONTH} {_DAY}(?: ?,? {_YEAR})?",
@@ -68,7 +70,7 @@ _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
 def values_in(text: str) -> tuple[Value, ...]:
     found: list[Value] = []
     rest = text
-    for pattern, read in (*((pattern, _date) for pattern in _DATES), (_RANK, _rank), (_QUANTITY, _quantity)):
+    for pattern, read in (*((pattern, _date) for pattern in _DATES), (_ONE_AND_A_HALF, _half), (_RANK, _rank), (_QUANTITY, _quantity)):
         for match in list(pattern.finditer(rest)):
             if value := read(match):
                 start, end = value.span
@@ -86,7 +88,7 @@ def year_of(date: float) -> float:
 
 def _date(match: re.Match[str]) -> Value:
     parts = match.groupdict()
-    low, length = int(parts["year"] or 0) * DAYS_A_YEAR, DAYS_A_YEAR
+    low, length = int(parts["year"] or 0) * (-1 if parts.get("era") else 1) * DAYS_A_YEAR, DAYS_A_YEAR
     if month := parts.get("month"):
         number = int(month) - 1 if month.isdigit() else [name[:3] for name in _MONTHS].index(month[:3])
         low, length = low + number * _DAYS_A_MONTH, _DAYS_A_MONTH
@@ -100,6 +102,12 @@ def _date(match: re.Match[str]) -> Value:
     if parts["below"]:
         return replace(value, low=-math.inf, high=low - 1, manner="below")
     return replace(value, low=low + length, high=math.inf, manner="above") if parts["above"] else value
+
+
+def _half(match: re.Match[str]) -> Value:
+    """As in "half a mile" and "an hour and a half"."""
+    number = 0.5 if match["half"] else 1.5
+    return Value(match[0], match.span(), unit_named(match["unit"]), number - 0.05, number + 0.05, number)
 
 
 def _rank(match: re.Match[str]) -> Value | None:
@@ -130,7 +138,8 @@ def _quantity(match: re.Match[str]) -> Value | None:
         strict = 0 if re.match("at |no |up ", match[manner].lower()) else abs(number) * 1e-9 + 1e-9
         low, high = (number + strict, math.inf) if manner == "above" else (-math.inf, number - strict)
         return Value(text, span, unit, low, high, number, manner)
-    slack = _slack(number, place, manner)
+    is_counted = not unit and manner != "about" and abs(number) < 1000
+    slack = min(_slack(number, place, manner), 0.49 if is_counted else math.inf)
     return Value(text, span, unit, number - slack, number + slack, number, manner)
 
 

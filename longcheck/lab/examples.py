@@ -1,0 +1,123 @@
+"""Training graphs, built from retrieved passages by the very code that builds them in use."""
+
+import gzip
+import json
+import random
+import re
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from longcheck.documents.pages import read_pages
+from longcheck.errors import InputError
+from longcheck.graph.builder import Builder
+from longcheck.graph.dossier import HITS, Dossier, Find
+from longcheck.graph.nodes import ClaimGraph
+from longcheck.graph.weigher import BEST, build_graphs, build_nodes, rank
+from longcheck.lab.labelled import GoldEvidence, TrainingClaim, read_labelled
+from longcheck.records import Link, Passage
+from longcheck.search.index import PassageIndex
+from longcheck.search.terms import terms
+
+_CLAIMS_AT_ONCE = 16
+_SHARE_WITH_A_REFERENCE = 0.25
+_CITABLE = 8
+_SHARE_HELD_OUT = 0.2
+_SAME_PASSAGE = 0.8
+_PAIRS, _PAGES = "pairs.jsonl.gz", "pages.jsonl.gz"
+
+
+@dataclass(frozen=True)
+class Example:
+    pack: str
+    claim: TrainingClaim
+    graph: ClaimGraph
+    gold: tuple[GoldEvidence | None, ...]
+    """For each node, the gold evidence that it is, if any."""
+
+    @property
+    def held_out(self) -> bool:
+        """Decided by the page that the claim is about, so that no page is on both sides."""
+        about = self.claim.evidence[0].url if self.claim.evidence else self.claim.claim
+        return zlib.crc32(about.encode()) % 100 < 100 * _SHARE_HELD_OUT
+
+
+def examples_of(pack: Path, size: int | None, seed: int, builder: Builder, advance: Callable[[int, int], None]) -> list[Example]:
+    """A seeded sample of a pack. A larger sample holds every smaller one, so the feature cache still serves."""
+    found = list(_pairs(pack, size, seed) if (pack / _PAIRS).exists() else _retrieved(pack, size, seed))
+    examples = []
+    for start in range(0, len(found), _CLAIMS_AT_ONCE):
+        batch = found[start : start + _CLAIMS_AT_ONCE]
+        dossiers = [Dossier(claim.claim) for claim, _ in batch]
+        rank(builder, [Find(each, each.claim, _with_references(*pair)) for each, pair in zip(dossiers, batch, strict=True)])
+        cited = {_address(passage): passage for _, passages in batch for passage in passages}
+        build_nodes(builder, dossiers, BEST, partial(_look_up, cited))
+        kept = [(claim, dossier) for (claim, _), dossier in zip(batch, dossiers, strict=True) if dossier.nodes]
+        graphs = build_graphs(builder, [(dossier, list(dossier.nodes.values())) for _, dossier in kept])
+        for (claim, _), graph in zip(kept, graphs, strict=True):
+            examples.append(Example(pack.name, claim, graph, tuple(_gold(claim, node.passage) for node in graph.nodes)))
+        advance(start + len(batch), len(found))
+    return examples
+
+
+def _retrieved(pack: Path, size: int | None, seed: int) -> Iterator[tuple[TrainingClaim, list[Passage]]]:
+    if not (pack / _PAGES).is_file():
+        raise InputError(f"{pack} is no pack: it has neither {_PAGES} nor {_PAIRS}")
+    claims = read_labelled(pack, TrainingClaim)
+    random.Random(seed).shuffle(claims)
+    index = PassageIndex()
+    index.add(read_pages(pack / _PAGES))
+    for claim in claims[:size]:
+        yield claim, index.find(claim.claim, HITS)
+
+
+def _pairs(pack: Path, size: int | None, seed: int) -> Iterator[tuple[TrainingClaim, list[Passage]]]:
+    """Pairs that share a claim stay together: they teach that one changed word can turn the verdict."""
+    try:
+        with gzip.open(pack / _PAIRS, "rt", encoding="utf-8") as lines:
+            rows = [json.loads(line) for line in lines if line.strip()]
+        rows.sort(key=lambda row: zlib.crc32(f"{seed} {row['claim']}".encode()))
+        for row in rows[:size]:
+            text, verdict = _detokenised(row["text"]), row["verdict"]
+            stance = {"supported": "completely-support", "refuted": "refute"}.get(verdict, "partially-support")
+            gold = GoldEvidence(url=row["title"], text=text, stance=stance)
+            claim = TrainingClaim(claim=_detokenised(row["claim"]), label=verdict == "supported", verdict=verdict, evidence=(gold,))
+            yield claim, [Passage(text=text, url=row["title"], title=row["title"])]
+    except (OSError, EOFError, ValueError, KeyError) as error:
+        raise InputError(f"cannot read {pack / _PAIRS} as lines of claim, title, text and verdict: {error}") from error
+
+
+def _detokenised(text: str) -> str:
+    return re.sub(r" (?=[,.;:)%]|'s\b|n't\b)|(?<=[($]) ", "", text.replace("\ufffd", " "))
+
+
+def _with_references(claim: TrainingClaim, passages: Sequence[Passage]) -> list[Passage]:
+    """No pack says what a passage cites, so some are made to cite another passage that the search found."""
+    linked = []
+    for passage in passages:
+        chance = random.Random(f"{claim.claim} {passage.text}")
+        others = [other for other in passages[:_CITABLE] if other is not passage]
+        if others and chance.random() < _SHARE_WITH_A_REFERENCE:
+            target = chance.choice(others)
+            passage = replace(passage, links=(Link(url=_address(target), text=target.title),))
+        linked.append(passage)
+    return linked
+
+
+def _look_up(cited: dict[str, Passage], urls: Sequence[str], query: str) -> dict[str, Passage]:
+    return {url: cited[url] for url in urls if url in cited}
+
+
+def _address(passage: Passage) -> str:
+    return f"cited:{zlib.crc32(passage.text.encode())}"
+
+
+def _gold(claim: TrainingClaim, passage: Passage) -> GoldEvidence | None:
+    found = set(terms(passage.text))
+    for gold in claim.evidence:
+        wanted = set(terms(gold.text))
+        if gold.stance != "irrelevant" and len(found & wanted) >= _SAME_PASSAGE * max(1, min(len(found), len(wanted))):
+            return gold
+    return None

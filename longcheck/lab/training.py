@@ -1,0 +1,83 @@
+"""Training the graph network for the encoders in the settings."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from longcheck.errors import InputError
+from longcheck.graph.authority import Authority
+from longcheck.graph.builder import Builder
+from longcheck.graph.network import EvidenceNetwork
+from longcheck.graph.weights import Calibration, WeightsNote, save_weights
+from longcheck.lab.examples import Example, examples_of
+from longcheck.lab.feature_cache import CachedEncoder
+from longcheck.lab.figures import macro_f1
+from longcheck.lab.calibrating import fit_calibration
+from longcheck.lab.fitting import fit_network, verdict_logits
+from longcheck.models.encoders import Encoders
+from longcheck.settings import Settings
+
+Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    packs: Mapping[Path, int | None]
+    """How many claims to draw from each."""
+    calibration_packs: Sequence[Path] = ()
+    seed: int = 0
+    messages: bool = True
+
+
+class _StoredEncoders:
+    def __init__(self, settings: Settings, notify: Callable[[str], None]) -> None:
+        encoders = Encoders(settings, notify)
+        folder, precision = settings.cache_dir.expanduser(), encoders.runtime.dtype
+        self.entailment = CachedEncoder(encoders.entailment, f"{settings.nli_model} {precision}", folder)
+        self.relevance = CachedEncoder(encoders.relevance, f"{settings.rerank_model} {precision}", folder)
+        self.word = encoders.word
+
+
+def train(recipe: Recipe, settings: Settings, out: Path, notify: Callable[[str], None], progress: Progress) -> WeightsNote:
+    builder = Builder(_StoredEncoders(settings, notify), Authority({}))
+
+    def read(packs: Mapping[Path, int | None]) -> list[Example]:
+        examples = []
+        for pack, size in packs.items():
+            with progress(f"claims of {pack.name}") as advance:
+                examples += examples_of(pack, size, recipe.seed, builder, advance)
+        return examples
+
+    examples = read(recipe.packs)
+    taught = [example for example in examples if not example.held_out]
+    if not taught:
+        raise InputError("too few claims to train on: none with evidence is left once some are held out")
+    notify(f"training on {len(taught)} claims, with {len(examples) - len(taught)} held out")
+    network = fit_network(taught, recipe.seed, messages=recipe.messages)
+    calibrating = read(dict.fromkeys(recipe.calibration_packs))
+    note = WeightsNote(
+        nli_model=settings.nli_model,
+        rerank_model=settings.rerank_model,
+        vector_size=len(taught[0].graph.together.vector),
+        messages=recipe.messages,
+        calibration=fit_calibration(verdict_logits(network, calibrating), calibrating) if calibrating else Calibration(),
+        training={
+            "seed": recipe.seed,
+            "claims": {pack.name: sum(each.pack == pack.name for each in taught) for pack in recipe.packs},
+            "held_out_macro_f1": dict(_held_out_figures(network, examples)),
+            "calibrated_on": [pack.name for pack in recipe.calibration_packs],
+        },
+    )
+    save_weights(out, network, note)
+    return note
+
+
+def _held_out_figures(network: EvidenceNetwork, examples: Sequence[Example]) -> dict[str, float]:
+    """Supported against all else, by pack."""
+    figures = {}
+    for pack in dict.fromkeys(example.pack for example in examples):
+        if held := [example for example in examples if example.held_out and example.pack == pack]:
+            guesses = (verdict_logits(network, held).softmax(-1)[:, 0] > 0.5).tolist()
+            figures[pack] = round(macro_f1([example.claim.label for example in held], guesses), 3)
+    return figures
