@@ -54,7 +54,8 @@ class Investigation:
             case.error = self.agent.refusal(case.claim.text)
         cases = self._still_open(cases)
         self.agent.weigh(
-            [Find(case.dossier, case.claim.text, self.desk.recall(case.claim.text, HITS)) for case in cases], self.desk.cited
+            [Find(case.dossier, case.claim.text, self.desk.recall(case.claim.text, HITS)) for case in cases],
+            self.desk.cited,
         )
         self._assess(cases)
         while cases := self._still_open(cases):
@@ -108,9 +109,7 @@ class Investigation:
         # One claim's pages are weighed while the next one's are on their way; an index answers all at once.
         for group in [[case] for case in cases] if self.on_the_web else [cases]:
             finds = []
-            for case, found in zip(
-                group, self.desk.search([case.queries[-1] for case in group], HITS), strict=True
-            ):
+            for case, found in zip(group, self.desk.search([case.queries[-1] for case in group], HITS), strict=True):
                 if isinstance(found, CheckError):
                     case.error = found
                 else:

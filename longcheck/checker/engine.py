@@ -41,7 +41,9 @@ class Engine:
         self.models["precision"] = str(self.encoders.runtime.dtype).removeprefix("torch.")
         readout = self._choose_readout(settings.weights or SHIPPED_WEIGHTS)
         self.calibrated = isinstance(readout, NetworkReadout) and not chat
-        self._weigher = Weigher(Builder(self.encoders, self._authority), readout, use_filter=settings.filter)
+        self._weigher = Weigher(
+            Builder(self.encoders, self._authority), readout, use_filter=settings.filter, threshold=settings.threshold
+        )
 
     def agent(self, *, on_the_web: bool) -> Agent:
         settings = self._settings

@@ -104,6 +104,9 @@ def _read(reply: Reply, sentences: Sequence[Sentence]) -> list[_Reading]:
         elif (place := _sentence_of(text, numbered, stems)) is not None:
             readings[place].claims.append(text)
             last = place
+    for reading, own in zip(readings, stems, strict=True):
+        if reading.skipped_as:  # small models skip a sentence and echo it too
+            reading.claims = [claim for claim in reading.claims if stems_of(claim) != own]
     if reply.cut_off and last is not None:
         readings[last] = _Reading()  # more of its claims may have been to come
     if not any(reading.claims or reading.skipped_as for reading in readings):

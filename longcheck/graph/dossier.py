@@ -14,7 +14,7 @@ HITS = 64
 """Passages taken from one search, for the shortlist to choose among."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Dossier:
     claim: str
     pool: Pool = field(default_factory=Pool)

@@ -40,5 +40,11 @@ def match_features(claim: str, text: str, comparisons: Sequence[Comparison] | No
     ]
 
 
+def may_dispute(claim: str, text: str) -> bool:
+    """A sign, cheaper than the NLI model, that a text might contradict a claim."""
+    negations_differ = bool(_NEGATION.search(claim)) != bool(_NEGATION.search(text))
+    return negations_differ or any(each.outcome == "differs" for each in compare_values(claim, text))
+
+
 def _share(wanted: set[str], found: set[str]) -> float:
     return len(wanted & found) / len(wanted) if wanted else 1.0

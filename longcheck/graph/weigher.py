@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from longcheck.graph.builder import Builder, CitedPages, read_together
 from longcheck.graph.dossier import Dossier, Find
+from longcheck.graph.features import may_dispute
 from longcheck.graph.nodes import ClaimGraph, EvidenceNode
 from longcheck.graph.pool import Pool
 from longcheck.graph.pooling import pool_of
@@ -14,6 +15,7 @@ BEST = 3
 _SHORTLIST, _SHORTLIST_OF_A_FOLLOW_UP = 12, 4
 # The reranker's logit from which a passage is taken to answer a follow-up query.
 _ANSWERS = 0.0
+_PLAINLY_SUPPORTED = 0.85
 
 
 def rank(builder: Builder, finds: Sequence[Find]) -> None:
@@ -54,7 +56,7 @@ def build_nodes(builder: Builder, dossiers: Sequence[Dossier], best: int, cited:
     nodes = builder.nodes([(dossier.claim, passage, dossier.relevance[passage]) for dossier, passage in chosen], cited)
     for (dossier, passage), node in zip(chosen, nodes, strict=True):
         dossier.nodes[passage] = node
-    return list({id(dossier): dossier for dossier, _ in chosen}.values())
+    return list(dict.fromkeys(dossier for dossier, _ in chosen))
 
 
 def build_graphs(builder: Builder, groups: Sequence[tuple[Dossier, Sequence[EvidenceNode]]]) -> list[ClaimGraph]:
@@ -72,23 +74,44 @@ def build_graphs(builder: Builder, groups: Sequence[tuple[Dossier, Sequence[Evid
 
 
 class Weigher:
-    def __init__(self, builder: Builder, readout: Readout, *, use_filter: bool) -> None:
+    def __init__(self, builder: Builder, readout: Readout, *, use_filter: bool, threshold: float) -> None:
         self._builder = builder
         self._readout = readout
+        self._plain = max(_PLAINLY_SUPPORTED, threshold)
         self._cut_off = readout.calibration.cut_off if use_filter else 0.0
 
     def weigh(self, finds: Sequence[Find], cited: CitedPages) -> None:
         rank(self._builder, finds)
         _note_answers(self._builder, finds)
-        grown = build_nodes(self._builder, [find.dossier for find in finds], BEST, cited)
-        groups = [(dossier, self._survivors(list(dossier.nodes.values()))) for dossier in grown]
-        for dossier, nodes in groups:
-            if not nodes:
-                dossier.pool = Pool()
+        dossiers = [find.dossier for find in finds]
+        # An easy claim needs one passage.
+        unread = [dossier for dossier in dossiers if not dossier.nodes]
+        first = build_nodes(self._builder, unread, 1, cited)
+        for dossier in first:
+            (node,) = dossier.nodes.values()
+            dossier.pool = self._pool(dossier.claim, ClaimGraph((node,), node.reading))
+        doubtful = [dossier for dossier in dossiers if not self._is_plainly_supported(dossier)]
+        grown = build_nodes(self._builder, doubtful, BEST, cited)
+        changed = [dossier for dossier in doubtful if dossier in first or dossier in grown]
+        groups = [(dossier, self._survivors(list(dossier.nodes.values()))) for dossier in changed]
+        for dossier, _ in groups:
+            dossier.pool = Pool()
         groups = [(dossier, nodes) for dossier, nodes in groups if nodes]
         for (dossier, _), graph in zip(groups, build_graphs(self._builder, groups), strict=True):
-            score = self._readout.score(graph)
-            dossier.pool = pool_of(dossier.claim, graph, score, self._readout.calibration)
+            dossier.pool = self._pool(dossier.claim, graph)
+
+    def _pool(self, claim: str, graph: ClaimGraph) -> Pool:
+        return pool_of(claim, graph, self._readout.score(graph), self._readout.calibration)
+
+    def _is_plainly_supported(self, dossier: Dossier) -> bool:
+        """By its one best passage, with no other good one that gives another value or turns the claim around."""
+        if (
+            len(dossier.nodes) != 1
+            or dossier.pool.supported < self._plain
+            or dossier.pool.evidence[0].quality < self._cut_off
+        ):
+            return False
+        return not any(may_dispute(dossier.claim, passage.text) for passage in dossier.ranked()[1:BEST])
 
     def _survivors(self, nodes: Sequence[EvidenceNode]) -> list[EvidenceNode]:
         # The joint reading has no part in a node's quality, so any reading may stand in for it here.

@@ -65,8 +65,12 @@ class Evaluation:
         first = resampled_macro_f1(labels, [claim.label for claim in outcomes[trials[0].name][0]])
         figures, predictions = {}, []
         for name, (checked, usage) in outcomes.items():
-            gain = interval_of(resampled_macro_f1(labels, [claim.label for claim in checked]) - first) if figures else None
-            figures[name] = figures_of(labels, checked, usage).model_copy(update={"gain": gain, "f1_at_k": self._f1_at_k(checked)})
+            gain = (
+                interval_of(resampled_macro_f1(labels, [claim.label for claim in checked]) - first) if figures else None
+            )
+            figures[name] = figures_of(labels, checked, usage).model_copy(
+                update={"gain": gain, "f1_at_k": self._f1_at_k(checked)}
+            )
             predictions += [
                 {"schema": 1, "run": name, "id": number, "claim": given.claim, "gold": given.label}
                 | claim.model_dump(include={"verdict", "label", "p_true", "confidence", "basis", "error"})
@@ -79,7 +83,14 @@ class Evaluation:
         rows = [Row(id=number, line=number, claims=(given.claim,)) for number, given in self.claims.items()]
         out = self.folder / f"{trial.name}.jsonl"
         with self.progress(f"claims ({trial.name})") as advance:
-            run_batch(_TrialChecker(trial, self.notify), rows, out, restart=self.restart, on_progress=advance, notify=self.notify)
+            run_batch(
+                _TrialChecker(trial, self.notify),
+                rows,
+                out,
+                restart=self.restart,
+                on_progress=advance,
+                notify=self.notify,
+            )
         checked, usage = [], Usage()
         for result in read_results(out):
             checked.append(_only_claim(result))
@@ -118,7 +129,12 @@ class _TrialChecker(Checker):
         return super()._spent() + (self._chat.replayed if self._chat else Usage())
 
     def _investigate(
-        self, claims: Sequence[Claim], desk: Desk, on_the_web: bool, deadline: float | None, on_progress: OnProgress | None
+        self,
+        claims: Sequence[Claim],
+        desk: Desk,
+        on_the_web: bool,
+        deadline: float | None,
+        on_progress: OnProgress | None,
     ) -> tuple[CheckedClaim, ...]:
         if self._method == "longcheck" or not self._chat:
             return super()._investigate(claims, desk, on_the_web, deadline, on_progress)

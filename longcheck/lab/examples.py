@@ -44,14 +44,19 @@ class Example:
         return zlib.crc32(about.encode()) % 100 < 100 * _SHARE_HELD_OUT
 
 
-def examples_of(pack: Path, size: int | None, seed: int, builder: Builder, advance: Callable[[int, int], None]) -> list[Example]:
+def examples_of(
+    pack: Path, size: int | None, seed: int, builder: Builder, advance: Callable[[int, int], None]
+) -> list[Example]:
     """A seeded sample of a pack. A larger sample holds every smaller one, so the feature cache still serves."""
     found = list(_pairs(pack, size, seed) if (pack / _PAIRS).exists() else _retrieved(pack, size, seed))
     examples = []
     for start in range(0, len(found), _CLAIMS_AT_ONCE):
         batch = found[start : start + _CLAIMS_AT_ONCE]
         dossiers = [Dossier(claim.claim) for claim, _ in batch]
-        rank(builder, [Find(each, each.claim, _with_references(*pair)) for each, pair in zip(dossiers, batch, strict=True)])
+        rank(
+            builder,
+            [Find(each, each.claim, _with_references(*pair)) for each, pair in zip(dossiers, batch, strict=True)],
+        )
         cited = {_address(passage): passage for _, passages in batch for passage in passages}
         build_nodes(builder, dossiers, BEST, partial(_look_up, cited))
         kept = [(claim, dossier) for (claim, _), dossier in zip(batch, dossiers, strict=True) if dossier.nodes]
@@ -83,7 +88,9 @@ def _pairs(pack: Path, size: int | None, seed: int) -> Iterator[tuple[TrainingCl
             text, verdict = _detokenised(row["text"]), row["verdict"]
             stance = {"supported": "completely-support", "refuted": "refute"}.get(verdict, "partially-support")
             gold = GoldEvidence(url=row["title"], text=text, stance=stance)
-            claim = TrainingClaim(claim=_detokenised(row["claim"]), label=verdict == "supported", verdict=verdict, evidence=(gold,))
+            claim = TrainingClaim(
+                claim=_detokenised(row["claim"]), label=verdict == "supported", verdict=verdict, evidence=(gold,)
+            )
             yield claim, [Passage(text=text, url=row["title"], title=row["title"])]
     except (OSError, EOFError, ValueError, KeyError) as error:
         raise InputError(f"cannot read {pack / _PAIRS} as lines of claim, title, text and verdict: {error}") from error

@@ -75,7 +75,11 @@ def _lesson(examples: Sequence[Example]) -> _Lesson:
         verdicts.append(verdict if any(example.gold) else unmarked)
         pages = {gold.url for gold in claim.evidence}
         for node, gold in zip(example.graph.nodes, example.gold, strict=True):
-            stances.append(torch.tensor(_VERDICTS[_STANCES.get(gold.stance or "", "unverifiable")]) if gold else unmarked)
-            merits.append([1.0 if gold else 0.5 * (node.passage.url in pages), float(bool(gold and gold.stance in _STANCES))])
+            stances.append(
+                torch.tensor(_VERDICTS[_STANCES.get(gold.stance or "", "unverifiable")]) if gold else unmarked
+            )
+            merits.append(
+                [1.0 if gold else 0.5 * (node.passage.url in pages), float(bool(gold and gold.stance in _STANCES))]
+            )
     batch = batch_graphs([example.graph for example in examples], default_edges())
     return _Lesson(batch, torch.stack(verdicts), torch.stack(stances), torch.tensor(merits))

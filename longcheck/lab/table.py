@@ -6,8 +6,12 @@ from longcheck.lab.figures import Figures
 
 
 def figure_tables(runs: Mapping[str, Figures]) -> str:
-    accuracy = [["run", "macro-F1 (95%)", "against the first", "true P / R / F1", "false P / R / F1", "calibration error"]]
-    shown = [["run", "true supported / refuted", "false supported / refuted", "failed", "searches", "model calls", "tokens"]]
+    accuracy = [
+        ["run", "macro-F1 (95%)", "against the first", "true P / R / F1", "false P / R / F1", "calibration error"]
+    ]
+    shown = [
+        ["run", "true supported / refuted", "false supported / refuted", "failed", "searches", "model calls", "tokens"]
+    ]
     for name, run in runs.items():
         sides = (run.true, run.false)
         accuracy.append(
@@ -20,7 +24,9 @@ def figure_tables(runs: Mapping[str, Figures]) -> str:
             ]
         )
         counts = (run.failed, run.usage.searches, run.usage.model_calls, run.usage.tokens)
-        shown.append([name, *(f"{side.shown_supported:.2f} / {side.shown_refuted:.2f}" for side in sides), *map(str, counts)])
+        shown.append(
+            [name, *(f"{side.shown_supported:.2f} / {side.shown_refuted:.2f}" for side in sides), *map(str, counts)]
+        )
     if any(run.f1_at_k is not None for run in runs.values()):
         for row, cell in zip(accuracy, ["F1@K", *(_optional(run.f1_at_k) for run in runs.values())], strict=True):
             row.append(cell)

@@ -10,10 +10,10 @@ from longcheck.graph.authority import Authority
 from longcheck.graph.builder import Builder
 from longcheck.graph.network import EvidenceNetwork
 from longcheck.graph.weights import Calibration, WeightsNote, save_weights
+from longcheck.lab.calibrating import fit_calibration
 from longcheck.lab.examples import Example, examples_of
 from longcheck.lab.feature_cache import CachedEncoder
 from longcheck.lab.figures import macro_f1
-from longcheck.lab.calibrating import fit_calibration
 from longcheck.lab.fitting import fit_network, verdict_logits
 from longcheck.models.encoders import Encoders
 from longcheck.settings import Settings
@@ -33,13 +33,15 @@ class Recipe:
 class _StoredEncoders:
     def __init__(self, settings: Settings, notify: Callable[[str], None]) -> None:
         encoders = Encoders(settings, notify)
-        folder, precision = settings.cache_dir.expanduser(), encoders.runtime.dtype
-        self.entailment = CachedEncoder(encoders.entailment, f"{settings.nli_model} {precision}", folder)
-        self.relevance = CachedEncoder(encoders.relevance, f"{settings.rerank_model} {precision}", folder)
+        folder = settings.cache_dir.expanduser()
+        self.entailment = CachedEncoder(encoders.entailment, settings.nli_model, folder)
+        self.relevance = CachedEncoder(encoders.relevance, settings.rerank_model, folder)
         self.word = encoders.word
 
 
-def train(recipe: Recipe, settings: Settings, out: Path, notify: Callable[[str], None], progress: Progress) -> WeightsNote:
+def train(
+    recipe: Recipe, settings: Settings, out: Path, notify: Callable[[str], None], progress: Progress
+) -> WeightsNote:
     builder = Builder(_StoredEncoders(settings, notify), Authority({}))
 
     def read(packs: Mapping[Path, int | None]) -> list[Example]:
@@ -61,7 +63,9 @@ def train(recipe: Recipe, settings: Settings, out: Path, notify: Callable[[str],
         rerank_model=settings.rerank_model,
         vector_size=len(taught[0].graph.together.vector),
         messages=recipe.messages,
-        calibration=fit_calibration(verdict_logits(network, calibrating), calibrating) if calibrating else Calibration(),
+        calibration=fit_calibration(verdict_logits(network, calibrating), calibrating)
+        if calibrating
+        else Calibration(),
         training={
             "seed": recipe.seed,
             "claims": {pack.name: sum(each.pack == pack.name for each in taught) for pack in recipe.packs},

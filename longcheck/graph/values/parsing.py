@@ -70,7 +70,12 @@ _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
 def values_in(text: str) -> tuple[Value, ...]:
     found: list[Value] = []
     rest = text
-    for pattern, read in (*((pattern, _date) for pattern in _DATES), (_ONE_AND_A_HALF, _half), (_RANK, _rank), (_QUANTITY, _quantity)):
+    for pattern, read in (
+        *((pattern, _date) for pattern in _DATES),
+        (_ONE_AND_A_HALF, _half),
+        (_RANK, _rank),
+        (_QUANTITY, _quantity),
+    ):
         for match in list(pattern.finditer(rest)):
             if value := read(match):
                 start, end = value.span

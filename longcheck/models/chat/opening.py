@@ -1,10 +1,9 @@
 """From settings to a chat model."""
 
 from collections.abc import Callable
-from importlib.util import find_spec
 
 from longcheck.cache import Cache
-from longcheck.errors import InputError, missing_extra
+from longcheck.errors import InputError
 from longcheck.models.chat.conversation import Chat
 from longcheck.models.chat.endpoint import Endpoint
 from longcheck.settings import Settings
@@ -22,8 +21,6 @@ def open_chat(settings: Settings, cache: Cache, notify: Callable[[str], None] = 
         local = InProcessModel(settings.model.removeprefix(IN_PROCESS), settings, notify)
         return Chat(local, cache, max_tokens_total=settings.max_tokens_total)
     endpoint = Endpoint.of(settings)
-    if not find_spec("openai"):
-        raise missing_extra("--model on a server", "llm")
     from longcheck.models.chat.served import ServedModel
 
     served = ServedModel(settings.model, endpoint, min(settings.model_timeout, settings.time_limit or float("inf")))
