@@ -24,14 +24,14 @@ def visit(browser):
     """Open a URL. The test fails if the page throws, breaks its own policy, or asks for anything from elsewhere."""
     contexts, faults = [], []
 
-    def open_page(url, *, width=1280, **options):
+    def open_page(url, fragment="", *, width=1280, **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.route(lambda asked: not asked.startswith(url), lambda route: (faults.append(route.request), route.abort()))
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.goto(url)
+        page.goto(url + fragment)
         return page
 
     yield open_page

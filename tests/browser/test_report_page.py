@@ -15,11 +15,7 @@ def show(visit, tmp_path):
     def open_report(report=None, fragment="", **options):
         path = tmp_path / "report.html"
         path.write_text(render_html(report or bridge_report(complete=False)), encoding="utf-8")
-        page = visit(path.as_uri(), **options)
-        if fragment:
-            page.goto(path.as_uri() + fragment)
-            page.reload()
-        return page
+        return visit(path.as_uri(), fragment, **options)
 
     return open_report
 
