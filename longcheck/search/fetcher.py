@@ -16,8 +16,8 @@ from longcheck.search.background import in_thread
 from longcheck.search.manners import Gate
 from longcheck.search.transfer import Reach, Reply, Request, transfer
 
-# A page that is this slow, large or lost will be so again, and its snippet can stand in.
-_NOT_WORTH_REPEATING = ("timeout", "too_large", "redirect_loop")
+# Meeting these again takes long, and the page's snippet can stand in.
+_COSTLY_FAULTS = ("timeout", "too_large")
 # The HTML and PDF parsers are not safe under threads, and gain nothing from them.
 _one_parser = threading.Lock()
 
@@ -79,7 +79,7 @@ class Fetcher:
             async with self._seats:
                 return await transfer(Request(url), reach, large=reach.typed)
 
-        return await self._gate_of(host_of(url)).call(attempt, limits.PAGE_ATTEMPTS, _NOT_WORTH_REPEATING)
+        return await self._gate_of(host_of(url)).call(attempt, limits.PAGE_ATTEMPTS, _COSTLY_FAULTS)
 
 
 def _parse(reply: Reply) -> _Fetched:

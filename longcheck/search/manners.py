@@ -44,13 +44,13 @@ class Gate:
         self._closed_by = ("", "")
         self._failures = 0
 
-    async def call(self, attempt: Callable[[], Awaitable[T]], attempts: int, final: Container[str] = ()) -> T:
-        """Try until it works. Faults whose code is in `final` get no second attempt."""
+    async def call(self, attempt: Callable[[], Awaitable[T]], attempts: int, costly: Container[str] = ()) -> T:
+        """Try until it works. Faults whose code is in `costly` get no third attempt."""
         for number in range(attempts - 1):
             try:
                 return await self._once(attempt)
             except TransferError as error:
-                if error.code in final:
+                if number and error.code in costly:
                     raise
             await asyncio.sleep(limits.FIRST_PAUSE_SECONDS * 2**number)
         return await self._once(attempt)

@@ -26,14 +26,14 @@ def read(desk):
     [
         ("404", "http_error", 1),
         ("403", "blocked", 1),
-        ("429", "rate_limited", 2),
-        ("500", "server_error", 2),
-        ("reset", "connection_lost", 2),
-        ("stall", "timeout", 1),
-        ("slow body", "timeout", 1),
-        ("slow headers", "timeout", 1),
-        ("endless", "too_large", 1),
-        ("loop", "redirect_loop", 1),
+        ("429", "rate_limited", 3),
+        ("500", "server_error", 3),
+        ("reset", "connection_lost", 3),
+        ("stall", "timeout", 2),
+        ("slow body", "timeout", 2),
+        ("slow headers", "timeout", 2),
+        ("endless", "too_large", 2),
+        ("loop", "redirect_loop", 3),
     ],
 )
 def test_each_fault_ends_with_its_cause_and_is_not_cached(web, read, monkeypatch, fault, code, attempts):
