@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 from longcheck.agent.inquiry import Assessment, Inquiry
 from longcheck.errors import CheckError
 from longcheck.graph.values import values_in
+from longcheck.records import Evidence
 from longcheck.search.terms import located_terms, terms
+
+_SNIPPETS = "A page could not be opened, so only the search engine's excerpt of it was read."
 
 
 class EmbeddedReasoner:
@@ -16,10 +19,17 @@ class EmbeddedReasoner:
 def _assess(inquiry: Inquiry) -> Assessment:
     pool = inquiry.pool
     leaning = "supports" if pool.supported >= pool.refuted else "refutes"
+    differing = dict(pool.differences) if leaning == "refutes" else {}
+    has_snippets = any(each.snippet for each in pool.evidence)
+
+    def place(each: Evidence) -> tuple[bool, ...]:
+        return each.stance != leaning, each.stance == "neutral", each.text not in differing
+
     return Assessment(
         p_true=pool.p_true,
         confidence=max(pool.supported, pool.refuted),
-        evidence=tuple(sorted(pool.evidence, key=lambda each: (each.stance != leaning, each.stance == "neutral"))),
+        evidence=tuple(sorted(pool.evidence, key=place)),
+        reason=_SNIPPETS if has_snippets else None,
         query=next((query for query in _queries(inquiry) if query and query not in inquiry.queries), None),
     )
 

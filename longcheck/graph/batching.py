@@ -42,7 +42,7 @@ def batch_graphs(graphs: Sequence[ClaimGraph], edges: type[DglEdges] | type[Torc
         own, owners = list(range(len(found))), [at for at, _ in found]
         across |= {(kind, "evidence"): (own, owners), ("evidence", kind): (owners, own)}
 
-    siblings: list[tuple[int, int]] = []
+    siblings: list[tuple[int, ...]] = []
     evidence, first = [], 0
     for graph in graphs:
         siblings += product(range(first, first + len(graph.nodes)), repeat=2)

@@ -121,4 +121,4 @@ def _perceptron(inputs: int, outputs: int) -> nn.Sequential:
 
 
 def _heads(vectors: Tensor) -> Tensor:
-    return vectors.unflatten(1, (HEADS, -1))
+    return torch.unflatten(vectors, 1, (HEADS, -1))

@@ -13,6 +13,7 @@ from longcheck.records import Passage
 READING_SIZE = 6 + MATCH_SIZE
 EVIDENCE_SIZE = READING_SIZE + 2
 NEIGHBOUR_SIZE = 3 + MATCH_SIZE
+_SHARE_OF_TOGETHER = 0.35
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,11 @@ class ClaimGraph:
 
     @property
     def lean(self) -> float:
-        """The mean log-odds of entailment against contradiction. It hints at the truth even where all is neutral."""
+        """The log-odds of entailment against contradiction, averaged by relevance.
+
+        It hints at the truth even where every passage is neutral.
+        """
         stances = torch.stack([*(node.reading.stances for node in self.nodes), self.together.stances]) + 1e-4
-        return (stances[:, 0] / stances[:, 2]).log().mean().item()
+        odds = (stances[:, 0] / stances[:, 2]).log()
+        weights = torch.tensor([node.relevance / 2 for node in self.nodes]).softmax(0)
+        return (weights @ odds[:-1]).lerp(odds[-1], _SHARE_OF_TOGETHER).item()

@@ -51,12 +51,13 @@ class NetworkReadout:
     def score(self, graph: ClaimGraph) -> GraphScore:
         output = self._network(batch_graphs([graph], default_edges()))
         supported, _, refuted = self.calibration.probabilities(output.verdicts[0]).tolist()
+        merits = output.merits.sigmoid().tolist()
         drawn = iter(output.drawn.tolist())
         contexts = [None if node.context is None else next(drawn) for node in graph.nodes]
         scores = [
             NodeScore(
                 stances=tuple(output.stances[at].softmax(-1).tolist()),
-                quality=quality_of(*output.merits[at].sigmoid().tolist(), authority=node.authority),  # type: ignore[misc]
+                quality=quality_of(merits[at][0], merits[at][1], node.authority),
                 share=output.shares[at].item(),
                 context_attention=contexts[at],
                 reference_attention=tuple(next(drawn) for _ in node.references),

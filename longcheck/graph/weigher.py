@@ -15,7 +15,7 @@ BEST = 3
 _SHORTLIST, _SHORTLIST_OF_A_FOLLOW_UP = 12, 4
 # The reranker's logit from which a passage is taken to answer a follow-up query.
 _ANSWERS = 0.0
-_PLAINLY_SUPPORTED = 0.85
+_PLAINLY_SUPPORTED = 0.9
 
 
 def rank(builder: Builder, finds: Sequence[Find]) -> None:

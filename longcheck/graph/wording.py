@@ -10,7 +10,8 @@ from longcheck.search.terms import terms
 
 _LEANS_BACK = re.compile(
     r"^\W*(?:[\w,]+ ){0,5}?(?:he|she|it|they|his|her|its|their|this|these)\b"
-    r"|^(?:That|Those|Both|Such|There|However|But|Instead|Also|Yes|No)\b|^The [a-z]+ (?:[a-z]+ed|is|was|has|had|also)\b",
+    r"|^(?:That|Those|Both|Such|There|However|But|Instead|Also|Yes|No)\b"
+    r"|^The [a-z]+ (?:[a-z]+ed|is|was|has|had|also)\b",
     re.IGNORECASE,
 )
 _TITLE_WORDS = 12

@@ -11,7 +11,7 @@ from longcheck.lab.examples import Example
 
 THRESHOLD = 0.7
 # The shares of false claims that may be shown as supported, and of true ones as refuted.
-FALSE_SUPPORTED, TRUE_REFUTED = 0.08, 0.035
+FALSE_SUPPORTED, TRUE_REFUTED = 0.09, 0.045
 _BIASES = [step / 20 for step in range(40, -41, -1)]
 
 

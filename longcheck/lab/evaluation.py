@@ -63,7 +63,8 @@ class Evaluation:
         labels = [claim.label for claim in self.claims.values()]
         outcomes = {trial.name: self._outcomes(trial) for trial in trials}
         first = resampled_macro_f1(labels, [claim.label for claim in outcomes[trials[0].name][0]])
-        figures, predictions = {}, []
+        figures: dict[str, Figures] = {}
+        predictions = []
         for name, (checked, usage) in outcomes.items():
             gain = (
                 interval_of(resampled_macro_f1(labels, [claim.label for claim in checked]) - first) if figures else None

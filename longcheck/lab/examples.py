@@ -23,6 +23,7 @@ from longcheck.search.terms import terms
 
 _CLAIMS_AT_ONCE = 16
 _SHARE_WITH_A_REFERENCE = 0.25
+_SHARE_WITH_A_STRAY = 0.2
 _CITABLE = 8
 _SHARE_HELD_OUT = 0.2
 _SAME_PASSAGE = 0.8
@@ -45,10 +46,10 @@ class Example:
 
 
 def examples_of(
-    pack: Path, size: int | None, seed: int, builder: Builder, advance: Callable[[int, int], None]
+    pack: Path, size: int | None, seed: int, builder: Builder, advance: Callable[[int, int], None], *, strays: bool
 ) -> list[Example]:
     """A seeded sample of a pack. A larger sample holds every smaller one, so the feature cache still serves."""
-    found = list(_pairs(pack, size, seed) if (pack / _PAIRS).exists() else _retrieved(pack, size, seed))
+    found = list((_pairs if (pack / _PAIRS).exists() else _retrieved)(pack, size, seed, _SHARE_WITH_A_STRAY * strays))
     examples = []
     for start in range(0, len(found), _CLAIMS_AT_ONCE):
         batch = found[start : start + _CLAIMS_AT_ONCE]
@@ -67,7 +68,7 @@ def examples_of(
     return examples
 
 
-def _retrieved(pack: Path, size: int | None, seed: int) -> Iterator[tuple[TrainingClaim, list[Passage]]]:
+def _retrieved(pack: Path, size: int | None, seed: int, strays: float) -> Iterator[tuple[TrainingClaim, list[Passage]]]:
     if not (pack / _PAGES).is_file():
         raise InputError(f"{pack} is no pack: it has neither {_PAGES} nor {_PAIRS}")
     claims = read_labelled(pack, TrainingClaim)
@@ -75,16 +76,20 @@ def _retrieved(pack: Path, size: int | None, seed: int) -> Iterator[tuple[Traini
     index = PassageIndex()
     index.add(read_pages(pack / _PAGES))
     for claim in claims[:size]:
-        yield claim, index.find(claim.claim, HITS)
+        hits = index.find(claim.claim, HITS)
+        yield claim, hits
+        pages = {gold.url for gold in claim.evidence}
+        if pages and random.Random(claim.claim).random() < strays:
+            yield _unsettled(claim), [hit for hit in hits if hit.url not in pages][:1]
 
 
-def _pairs(pack: Path, size: int | None, seed: int) -> Iterator[tuple[TrainingClaim, list[Passage]]]:
+def _pairs(pack: Path, size: int | None, seed: int, strays: float) -> Iterator[tuple[TrainingClaim, list[Passage]]]:
     """Pairs that share a claim stay together: they teach that one changed word can turn the verdict."""
     try:
         with gzip.open(pack / _PAIRS, "rt", encoding="utf-8") as lines:
             rows = [json.loads(line) for line in lines if line.strip()]
         rows.sort(key=lambda row: zlib.crc32(f"{seed} {row['claim']}".encode()))
-        for row in rows[:size]:
+        for row, stranger in zip(rows[:size], reversed(rows), strict=False):
             text, verdict = _detokenised(row["text"]), row["verdict"]
             stance = {"supported": "completely-support", "refuted": "refute"}.get(verdict, "partially-support")
             gold = GoldEvidence(url=row["title"], text=text, stance=stance)
@@ -92,8 +97,15 @@ def _pairs(pack: Path, size: int | None, seed: int) -> Iterator[tuple[TrainingCl
                 claim=_detokenised(row["claim"]), label=verdict == "supported", verdict=verdict, evidence=(gold,)
             )
             yield claim, [Passage(text=text, url=row["title"], title=row["title"])]
+            if row["title"] != stranger["title"] and random.Random(text).random() < strays / 2:
+                yield _unsettled(claim), [Passage(_detokenised(stranger["text"]), stranger["title"], stranger["title"])]
     except (OSError, EOFError, ValueError, KeyError) as error:
         raise InputError(f"cannot read {pack / _PAIRS} as lines of claim, title, text and verdict: {error}") from error
+
+
+def _unsettled(claim: TrainingClaim) -> TrainingClaim:
+    """For a passage from another page: a pack's search nearly always finds the right one, but a user's may not."""
+    return TrainingClaim(claim=claim.claim, label=False, verdict="unverifiable")
 
 
 def _detokenised(text: str) -> str:

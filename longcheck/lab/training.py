@@ -44,20 +44,20 @@ def train(
 ) -> WeightsNote:
     builder = Builder(_StoredEncoders(settings, notify), Authority({}))
 
-    def read(packs: Mapping[Path, int | None]) -> list[Example]:
+    def read(packs: Mapping[Path, int | None], *, strays: bool) -> list[Example]:
         examples = []
         for pack, size in packs.items():
             with progress(f"claims of {pack.name}") as advance:
-                examples += examples_of(pack, size, recipe.seed, builder, advance)
+                examples += examples_of(pack, size, recipe.seed, builder, advance, strays=strays)
         return examples
 
-    examples = read(recipe.packs)
+    examples = read(recipe.packs, strays=True)
     taught = [example for example in examples if not example.held_out]
     if not taught:
         raise InputError("too few claims to train on: none with evidence is left once some are held out")
     notify(f"training on {len(taught)} claims, with {len(examples) - len(taught)} held out")
     network = fit_network(taught, recipe.seed, messages=recipe.messages)
-    calibrating = read(dict.fromkeys(recipe.calibration_packs))
+    calibrating = read(dict.fromkeys(recipe.calibration_packs), strays=False)
     note = WeightsNote(
         nli_model=settings.nli_model,
         rerank_model=settings.rerank_model,

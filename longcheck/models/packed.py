@@ -121,7 +121,7 @@ def _projections(layer: Any) -> tuple[Any, Any, Any]:
 
 
 def _by_head(vectors: Tensor, heads: int) -> Tensor:
-    return vectors.unflatten(1, (heads, -1)).transpose(0, 1)
+    return torch.unflatten(vectors, 1, (heads, -1)).transpose(0, 1)
 
 
 def _end_to_end(rows: Sequence[Sequence[int]]) -> Tensor:
