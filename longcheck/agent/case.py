@@ -8,7 +8,7 @@ from longcheck.graph.dossier import Dossier
 from longcheck.records import CheckedClaim, Claim, Failure, Step, Stop
 
 
-@dataclass
+@dataclass(eq=False)
 class Case:
     claim: Claim
     dossier: Dossier

@@ -10,7 +10,7 @@ from longcheck.agent.repeats import Repeats
 from longcheck.errors import CheckError
 from longcheck.graph.builder import CitedPages
 from longcheck.graph.dossier import HITS, Dossier, Find
-from longcheck.records import CheckedClaim, Claim, Passage, Step
+from longcheck.records import CheckedClaim, Claim, Step
 from longcheck.search.desk import Desk
 
 _WAVE = 8
@@ -28,6 +28,8 @@ class Agent:
     """Why the reasoner cannot judge a claim at all, if it cannot."""
     threshold: float
     max_searches: int
+    rereads: bool = False
+    """Whether follow-up queries go to the pages already read first. Not an LLM's: it asks for what they lack."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,18 @@ class Investigation:
         self._assess(cases)
         while cases := self._still_open(cases):
             searching = [case for case in cases if self._take_query(case)]
-            self._search(searching)
-            self._assess([case for case in searching if not case.error])
+            answered = self._ask_pages_read([case for case in searching if len(case.queries) > 1])
+            self._search([case for case in searching if case not in answered])
+            self._assess([case for case in searching if not case.error], unsearched=answered)
+
+    def _ask_pages_read(self, cases: Sequence[Case]) -> list[Case]:
+        """Put each follow-up query to the pages already read. Gives the cases that need no new search."""
+        if not self.agent.rereads:
+            return []
+        finds = {case: Find(case.dossier, case.queries[-1], self.desk.recall(case.queries[-1], HITS)) for case in cases}
+        self.agent.weigh([find for find in finds.values() if find.hits], self.desk.cited)
+        # Once a search has found pages on the subject, another one mostly finds them again.
+        return [case for case, find in finds.items() if find.hits and case.dossier.has_found_its_subject]
 
     def _still_open(self, cases: Sequence[Case]) -> list[Case]:
         still_open = [case for case in cases if case.is_open]
@@ -71,7 +83,7 @@ class Investigation:
             case.error = CheckError("time_limit", "the time limit came before this claim was settled")
         return []
 
-    def _assess(self, cases: Sequence[Case]) -> None:
+    def _assess(self, cases: Sequence[Case], unsearched: Sequence[Case] = ()) -> None:
         for case in cases:
             if case.is_open and len(case.queries) >= self.agent.max_searches:
                 case.stop = "search_limit"
@@ -84,7 +96,7 @@ class Investigation:
                 continue
             case.assessment = assessment
             if case.queries or assessment.confidence or case.dossier.relevance:
-                query = case.queries[-1] if case.queries else None
+                query = case.queries[-1] if case.queries and case not in unsearched else None
                 case.steps.append(Step(query=query, confidence=round(assessment.confidence, 4)))
             if assessment.confidence >= self.agent.threshold:
                 case.stop = "confident"
@@ -100,6 +112,8 @@ class Investigation:
             case.stop = "no_query"
         elif self.agent.repeats.of(query, case.queries):
             case.stop = "repeated_query"
+        elif case.results and self.agent.repeats.of(case.results[-1], case.results[:-1]):
+            case.stop = "repeated_results"
         else:
             case.queries.append(query)
         return case.is_open
@@ -113,12 +127,6 @@ class Investigation:
                 if isinstance(found, CheckError):
                     case.error = found
                 else:
-                    self._note_results(case, found)
+                    case.results.append(" ".join(passage.text for passage in found[:_RESULTS_COMPARED]))
                     finds.append(Find(case.dossier, case.queries[-1], found))
             self.agent.weigh(finds, self.desk.cited)
-
-    def _note_results(self, case: Case, found: Sequence[Passage]) -> None:
-        opening = " ".join(passage.text for passage in found[:_RESULTS_COMPARED])
-        if self.agent.repeats.of(opening, case.results):
-            case.stop = "repeated_results"
-        case.results.append(opening)

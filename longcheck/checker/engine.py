@@ -52,7 +52,13 @@ class Engine:
             knowledge = settings.allow_knowledge or (on_the_web and not settings.require_evidence)
             reasoner = LlmReasoner(self._chat, settings, knowledge=knowledge)
         return Agent(
-            reasoner, self._weigh, Repeats(self.encoders), self._refusal, settings.threshold, settings.max_searches
+            reasoner,
+            self._weigh,
+            Repeats(self.encoders),
+            self._refusal,
+            settings.threshold,
+            settings.max_searches,
+            not self._chat,
         )
 
     def _choose_readout(self, path: Path) -> Readout:

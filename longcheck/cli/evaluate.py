@@ -18,9 +18,22 @@ if TYPE_CHECKING:
 
 @click.command("eval")
 @click.argument("claims", type=click.Path(exists=True, path_type=Path))
-@click.option("--out", default="longcheck-eval", show_default=True, type=click.Path(file_okay=False, path_type=Path), help="The folder for reports, predictions and figures. A run resumes from it.")
+@click.option(
+    "--out",
+    default="longcheck-eval",
+    show_default=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for reports, predictions and figures. A run resumes from it.",
+)
 @click.option("--restart", is_flag=True, help="Discard the results that --out holds.")
-@click.option("--method", "methods", multiple=True, default=["longcheck"], type=click.Choice(["longcheck", "fire", "safe"]), help="Ours, or one of the paper's baselines. Repeatable.")
+@click.option(
+    "--method",
+    "methods",
+    multiple=True,
+    default=["longcheck"],
+    type=click.Choice(["longcheck", "fire", "safe"]),
+    help="Ours, or one of the paper's baselines. Repeatable.",
+)
 @click.option("--ablations", is_flag=True, help="Also run with no search, no graph and no filter.")
 @click.option("--sweep", is_flag=True, help="Also run at the thresholds 0.6, 0.7 and 0.8.")
 @click.option("--sample-true", type=click.IntRange(0), metavar="N", help="Take a sample of the true claims.")
@@ -29,8 +42,17 @@ if TYPE_CHECKING:
 @click.option("--k", type=click.IntRange(1), help="Also give SAFE's F1@K, over the answers that `document` names.")
 @checking_options
 def eval_command(
-    claims: Path, out: Path, restart: bool, methods: Sequence["Method"], ablations: bool, sweep: bool,
-    sample_true: int | None, sample_false: int | None, seed: int, k: int | None, **options: Any,
+    claims: Path,
+    out: Path,
+    restart: bool,
+    methods: Sequence["Method"],
+    ablations: bool,
+    sweep: bool,
+    sample_true: int | None,
+    sample_false: int | None,
+    seed: int,
+    k: int | None,
+    **options: Any,
 ) -> Status:
     """Give the paper's figures on labelled claims.
 

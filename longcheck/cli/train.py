@@ -16,13 +16,23 @@ from longcheck.files import check_outputs
 
 @click.command("train")
 @click.argument("packs", nargs=-1, required=True, metavar="PACK[=N]...")
-@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The weights file to write.")
-@click.option("--calibrate-on", multiple=True, type=click.Path(exists=True, file_okay=False, path_type=Path), metavar="PACK", help="A pack that is not trained on, to fit the calibration. Repeatable.")
+@click.option(
+    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The weights file to write."
+)
+@click.option(
+    "--calibrate-on",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="PACK",
+    help="A pack that is not trained on, to fit the calibration. Repeatable.",
+)
 @click.option("--seed", default=0, show_default=True, help="The seed of the samples and the training.")
 @click.option("--no-messages", is_flag=True, help="Train the control: the same features, with no edges.")
 @cache_dir_option
 @encoder_options
-def train_command(packs: Sequence[str], out: Path, calibrate_on: Sequence[Path], seed: int, no_messages: bool, **options: Any) -> Status:
+def train_command(
+    packs: Sequence[str], out: Path, calibrate_on: Sequence[Path], seed: int, no_messages: bool, **options: Any
+) -> Status:
     """Train the graph network.
 
     Each PACK is a folder of labelled claims and pages; =N takes a seeded sample of N claims. Encoder outputs are

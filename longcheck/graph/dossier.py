@@ -24,6 +24,10 @@ class Dossier:
     nodes: dict[Passage, EvidenceNode] = field(default_factory=dict)
     joint_readings: dict[tuple[Passage, ...], Reading] = field(default_factory=dict)
 
+    @property
+    def has_found_its_subject(self) -> bool:
+        return bool(self.answers) or any(logit > 0 for logit in self.relevance.values())
+
     def unseen(self, found: Iterable[Passage]) -> list[Passage]:
         """Those that are new, counting copies of one passage once."""
         seen = {_wording(passage.text) for passage in self.relevance}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Protocol
 
 import torch
@@ -35,7 +36,7 @@ class Readout(Protocol):
     @property
     def calibration(self) -> Calibration: ...
 
-    def score(self, graph: ClaimGraph) -> GraphScore: ...
+    def score(self, graphs: Sequence[ClaimGraph]) -> list[GraphScore]: ...
 
 
 def quality_of(relevance: float, explicitness: float, authority: float) -> float:
@@ -48,23 +49,29 @@ class NetworkReadout:
         self.calibration = calibration
 
     @torch.no_grad()
-    def score(self, graph: ClaimGraph) -> GraphScore:
-        output = self._network(batch_graphs([graph], default_edges()))
-        supported, _, refuted = self.calibration.probabilities(output.verdicts[0]).tolist()
-        merits = output.merits.sigmoid().tolist()
+    def score(self, graphs: Sequence[ClaimGraph]) -> list[GraphScore]:
+        if not graphs:
+            return []
+        output = self._network(batch_graphs(graphs, default_edges()))
+        nodes = [node for graph in graphs for node in graph.nodes]
+        stances, merits = output.stances.softmax(-1).tolist(), output.merits.sigmoid().tolist()
         drawn = iter(output.drawn.tolist())
-        contexts = [None if node.context is None else next(drawn) for node in graph.nodes]
-        scores = [
+        contexts = [None if node.context is None else next(drawn) for node in nodes]
+        scores = (
             NodeScore(
-                stances=tuple(output.stances[at].softmax(-1).tolist()),
+                stances=tuple(stances[at]),
                 quality=quality_of(merits[at][0], merits[at][1], node.authority),
                 share=output.shares[at].item(),
                 context_attention=contexts[at],
                 reference_attention=tuple(next(drawn) for _ in node.references),
             )
-            for at, node in enumerate(graph.nodes)
+            for at, node in enumerate(nodes)
+        )
+        verdicts = self.calibration.probabilities(output.verdicts).tolist()
+        return [
+            GraphScore(supported, refuted, tuple(islice(scores, len(graph.nodes))))
+            for graph, (supported, _, refuted) in zip(graphs, verdicts, strict=True)
         ]
-        return GraphScore(supported, refuted, tuple(scores))
 
 
 class PlainReadout:
@@ -72,7 +79,10 @@ class PlainReadout:
 
     calibration = Calibration()
 
-    def score(self, graph: ClaimGraph) -> GraphScore:
+    def score(self, graphs: Sequence[ClaimGraph]) -> list[GraphScore]:
+        return [self._score(graph) for graph in graphs]
+
+    def _score(self, graph: ClaimGraph) -> GraphScore:
         stances: Sequence[list[float]] = [node.reading.stances.tolist() for node in graph.nodes]
         supported = max(graph.together.stances[0].item(), *(each[0] for each in stances))
         # The NLI model calls much that is merely off the subject a contradiction.

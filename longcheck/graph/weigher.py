@@ -85,23 +85,16 @@ class Weigher:
         _note_answers(self._builder, finds)
         dossiers = [find.dossier for find in finds]
         # An easy claim needs one passage.
-        unread = [dossier for dossier in dossiers if not dossier.nodes]
-        first = build_nodes(self._builder, unread, 1, cited)
-        for dossier in first:
-            (node,) = dossier.nodes.values()
-            dossier.pool = self._pool(dossier.claim, ClaimGraph((node,), node.reading))
+        first = build_nodes(self._builder, [dossier for dossier in dossiers if not dossier.nodes], 1, cited)
+        self._fill_pools(first, [_without_joint_reading(dossier) for dossier in first])
         doubtful = [dossier for dossier in dossiers if not self._is_plainly_supported(dossier)]
         grown = build_nodes(self._builder, doubtful, BEST, cited)
-        changed = [dossier for dossier in doubtful if dossier in first or dossier in grown]
-        groups = [(dossier, self._survivors(list(dossier.nodes.values()))) for dossier in changed]
-        for dossier, _ in groups:
-            dossier.pool = Pool()
-        groups = [(dossier, nodes) for dossier, nodes in groups if nodes]
-        for (dossier, _), graph in zip(groups, build_graphs(self._builder, groups), strict=True):
-            dossier.pool = self._pool(dossier.claim, graph)
+        groups = self._filtered([dossier for dossier in doubtful if dossier in first or dossier in grown])
+        self._fill_pools([dossier for dossier, _ in groups], build_graphs(self._builder, groups))
 
-    def _pool(self, claim: str, graph: ClaimGraph) -> Pool:
-        return pool_of(claim, graph, self._readout.score(graph), self._readout.calibration)
+    def _fill_pools(self, dossiers: Sequence[Dossier], graphs: Sequence[ClaimGraph]) -> None:
+        for dossier, graph, score in zip(dossiers, graphs, self._readout.score(graphs), strict=True):
+            dossier.pool = pool_of(dossier.claim, graph, score, self._readout.calibration)
 
     def _is_plainly_supported(self, dossier: Dossier) -> bool:
         """By its one best passage, with no other good one that gives another value or turns the claim around."""
@@ -113,7 +106,19 @@ class Weigher:
             return False
         return not any(may_dispute(dossier.claim, passage.text) for passage in dossier.ranked()[1:BEST])
 
-    def _survivors(self, nodes: Sequence[EvidenceNode]) -> list[EvidenceNode]:
-        # The joint reading has no part in a node's quality, so any reading may stand in for it here.
-        score = self._readout.score(ClaimGraph(tuple(nodes), nodes[0].reading))
-        return [node for node, scored in zip(nodes, score.nodes, strict=True) if scored.quality >= self._cut_off]
+    def _filtered(self, dossiers: Sequence[Dossier]) -> list[tuple[Dossier, list[EvidenceNode]]]:
+        """Each claim's nodes of enough quality. A claim that has none is left with an empty pool."""
+        graphs = [_without_joint_reading(dossier) for dossier in dossiers]
+        groups = []
+        for dossier, graph, score in zip(dossiers, graphs, self._readout.score(graphs), strict=True):
+            dossier.pool = Pool()
+            scored = zip(graph.nodes, score.nodes, strict=True)
+            if nodes := [node for node, merit in scored if merit.quality >= self._cut_off]:
+                groups.append((dossier, nodes))
+        return groups
+
+
+def _without_joint_reading(dossier: Dossier) -> ClaimGraph:
+    """Exact for one node, and enough for the quality of several, in which the joint reading has no part."""
+    nodes = tuple(dossier.nodes.values())
+    return ClaimGraph(nodes, nodes[0].reading)
