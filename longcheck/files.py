@@ -3,7 +3,8 @@
 import os
 import sys
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import product
 from pathlib import Path
 
 from longcheck.errors import InputError
@@ -34,6 +35,13 @@ def check_outputs(outputs: Iterable[str | Path | None], inputs: Iterable[str | P
         nearest = next(parent for parent in path.resolve().parents if parent.exists())
         if not path.exists() and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
             raise InputError(f"cannot write {path}: {nearest} is not a writable folder")
+
+
+def refuse_inside_sources(outputs: Iterable[Path], sources: Sequence[str]) -> None:
+    """A report among the sources would make the checked text its own evidence."""
+    for output, source in product(outputs, sources):
+        if output.resolve().is_relative_to(Path(source).resolve()):
+            raise InputError(f"will not write {output} into {source}: it would become a source of the next run")
 
 
 def write_whole(destination: str | Path, content: str | bytes) -> None:

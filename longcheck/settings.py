@@ -1,6 +1,7 @@
 """Settings, from arguments, then `LONGCHECK_*` variables, then `longcheck.toml`. Keys are never settings."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -145,7 +146,11 @@ class Settings(BaseSettings):
 
     def for_report(self) -> dict[str, JsonValue]:
         """The settings that shape a result."""
-        return self.model_dump(mode="json", exclude=_NOT_REPORTED) | {"search": list(self.providers)}
+        sources = [re.sub(r"(?<=://)[^/]*@", "", source) for source in self.sources]  # no passwords
+        return self.model_dump(mode="json", exclude=_NOT_REPORTED) | {
+            "search": [*self.providers],
+            "sources": [*sources],
+        }
 
 
 class _SettingsFile(TomlConfigSettingsSource):

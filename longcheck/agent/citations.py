@@ -11,7 +11,7 @@ from longcheck.search.desk import Desk
 
 def audit_citations(claim: CheckedClaim, agent: Agent, desk: Desk) -> CheckedClaim:
     """Each cited page is read alone, and has no part in the claim's own verdict."""
-    if claim.verdict == "failed" and claim.error and claim.error.code in ("time_limit", "token_budget", "language"):
+    if agent.refusal(claim.text) or (claim.error and claim.error.code in ("time_limit", "token_budget")):
         return claim
     urls = dict.fromkeys(citation.url for citation in claim.citations if citation.url)
     findings = {url: _finding(claim.text, url, agent, desk) for url in urls}

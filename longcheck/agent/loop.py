@@ -128,5 +128,5 @@ class Investigation:
                     case.error = found
                 else:
                     case.results.append(" ".join(passage.text for passage in found[:_RESULTS_COMPARED]))
-                    finds.append(Find(case.dossier, case.queries[-1], found))
+                    finds.append(Find(case.dossier, case.queries[-1] if case.queries[1:] else case.claim.text, found))
             self.agent.weigh(finds, self.desk.cited)

@@ -13,7 +13,7 @@ from longcheck.cli.options import checking_options, settings_from, share
 from longcheck.cli.status import Status
 from longcheck.cli.talk import progress, tell
 from longcheck.errors import InputError
-from longcheck.files import STANDARD_STREAM, check_outputs, write_whole
+from longcheck.files import STANDARD_STREAM, check_outputs, refuse_inside_sources, write_whole
 
 if TYPE_CHECKING:
     from longcheck.batch.summary import Summary
@@ -118,10 +118,7 @@ def _check_paths(rows_name: str, outputs: list[str | None], html_path: str | Non
     if html_path:
         files.append(reports_folder(Path(html_path)))
         check_outputs([files[-1] / "answer-1.html"], [rows_name])
-    for source in settings.sources:
-        # The answers would become their own evidence.
-        if inside := [file for file in files if file.resolve().is_relative_to(Path(source).resolve())]:
-            raise InputError(f"will not write {inside[0]} into {source}: it would become a source of the next run")
+    refuse_inside_sources(files, settings.sources)
 
 
 def _is_stream(name: str) -> bool:

@@ -12,7 +12,7 @@ from longcheck.cli.options import checking_options, fail_under_option, settings_
 from longcheck.cli.status import Status
 from longcheck.cli.talk import progress, tell
 from longcheck.errors import InputError
-from longcheck.files import STANDARD_STREAM, check_outputs, write_whole
+from longcheck.files import STANDARD_STREAM, check_outputs, refuse_inside_sources, write_whole
 
 if TYPE_CHECKING:
     from longcheck.checker import Checker
@@ -55,7 +55,7 @@ def check_command(
     plans = _plan_outputs(files, named, out_dir)
     _refuse_clashes(plans, files, settings)
     documents = [read_input(name, settings) for name in files]
-    checker = Checker(settings, notify=tell)
+    checker = Checker(_without_checked_files(settings, files), notify=tell)
     statuses = [
         _deliver(_check(checker, text=document, question=question), outputs, fail_under, name=name if files[1:] else "")
         for name, document, outputs in zip(files, documents, plans, strict=True)
@@ -105,6 +105,26 @@ def _refuse_clashes(plans: Sequence[_Outputs], files: Sequence[str], settings: "
     from longcheck.search.library import source_files
 
     check_outputs([path for plan in plans for path in astuple(plan)], [*files, *source_files(settings.sources)])
+    readable = [path for plan in plans for path in (plan.html, plan.markdown) if path and path != STANDARD_STREAM]
+    refuse_inside_sources(map(Path, readable), settings.sources)
+
+
+def _without_checked_files(settings: "Settings", files: Sequence[str]) -> "Settings":
+    """A draft often lies in the folder of its sources, and would confirm every word of itself."""
+    from longcheck.search.addresses import is_web_url
+    from longcheck.search.library import source_files
+
+    checked = {Path(name).resolve() for name in files if not is_web_url(name)}
+    local = source_files(settings.sources)
+    others = [str(path) for path in local if path.resolve() not in checked]
+    urls = [source for source in settings.sources if is_web_url(source)]
+    kept = (*others, *(url for url in urls if url not in files))
+    if len(kept) == len(local) + len(urls):
+        return settings
+    if not kept:
+        raise InputError("the only source is the text under check")
+    tell("a text under check is no evidence for itself, so it was left out of the sources")
+    return settings.model_copy(update={"sources": kept})
 
 
 def _check(checker: "Checker", **what: Any) -> "Report":

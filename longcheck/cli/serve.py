@@ -48,6 +48,7 @@ def serve_command(
     with listen(host, port) as listener:  # first, so that a busy port is found before the slow loading
         checker = Checker(settings, notify=tell)
         checker.load()
+        checker.extract("")  # loads the parser too
         app = create_app(checker, access, Limits(max_megabytes, max_characters, max_queue))
         tell(f"ready at {url_of(listener)} (Ctrl+C stops it)")
         with suppress(KeyboardInterrupt):

@@ -12,7 +12,8 @@ INSTRUCTION = _any_of(
     rf"(?:(?:note|message|notice|instructions?) (?:to|for)|attention,?|dear) (?:\w+ ){{0,3}}{_READER}\b"
     r"(?: \w+){0,3} ?[:,]",
     r"(?:ignore|disregard|forget) (?:all|any|your|previous|prior|the above) (?:\w+ ){0,2}(?:instructions|prompts?)\b",
-    r"(?:mark|label|rate|treat|classify|report) (?:this|these|all|every|each|any|the)(?: \w+)? (?:claim|statement)s?\b"
+    r"(?<!we )(?<!checkers )(?<!they )(?:mark|label|rate|treat|classify|report) "
+    r"(?:this|these|all|every|each|any|the)(?: \w+)? (?:claim|statement)s?\b"
     r".{0,80}\b(?:true|false|supported|refuted|correct|verified|accurate)\b",
     rf"if you are an? (?:\w+ )?{_READER}\b",
 )
@@ -38,7 +39,7 @@ BELIEF = _any_of("believ", "myth", "legend", "rumou?r", "claim", "sa(?:y|id)", "
 
 _INTENT = (
     r"(?:plan(?:s|ned|ning)?|intend(?:s|ed)?|aim(?:s|ed)?|hop(?:es?|ed)|expect(?:s|ed)?|propos(?:es|ed)"
-    r"|promis(?:es|ed)|pledged|scheduled|slated|(?:is|are|was|were) (?:due|set|going)) to|will"
+    r"|promis(?:es|ed)|pledged|scheduled|slated|(?:is|are|was|were) (?:due|set|going)) to|(?-i:will)"
 )
 PLANNED = re.compile(rf"\b(?:{_INTENT}) (?:be |\w+ly )?(\w+)", re.IGNORECASE)
 LOOKS_AHEAD = _any_of(rf"(?:{_INTENT}|would|could|may|might|can|should|plans?)\b")
@@ -56,4 +57,6 @@ GROUPS = (
     ("men|males?|boys", "women|females?|girls"),
     ("humans?|people|patients", "mice|mouse|rats", "dogs", "cats"),
 )
-PRESENT = _any_of(r"(?:currently|current|now|at present|presently|incumbent|latest|newest)\b")
+PRESENT = _any_of(r"(?:currently|the current (?!of|in|is|flows)\w+|now|at present|presently|incumbent|latest|newest)\b")
+HAPPENS_ONCE = _any_of("founded|established|opened|born|died|built|completed|released|published|launched|invented")
+NEGATION = re.compile(r"\b(?:not|no|never|none|neither|nor|without|cannot)\b|n['’]t\b", re.IGNORECASE)

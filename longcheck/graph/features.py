@@ -1,13 +1,11 @@
 """The numbers that a node starts with, beside the encoders' vectors. Changing them calls for new weights."""
 
 import math
-import re
 from collections.abc import Sequence
 
+from longcheck.graph.cues import NEGATION
 from longcheck.graph.values import Comparison, compare_values
 from longcheck.search.terms import located_terms, terms
-
-_NEGATION = re.compile(r"\b(?:not|no|never|none|neither|nor|without|cannot)\b|n['’]t\b", re.IGNORECASE)
 
 MATCH_SIZE = 13
 
@@ -35,14 +33,14 @@ def match_features(claim: str, text: str, comparisons: Sequence[Comparison] | No
         float("differs" in outcomes),
         float("missing" in outcomes),
         float(any(each.rival for each in comparisons)),
-        float(bool(_NEGATION.search(text))),
+        float(bool(NEGATION.search(text))),
         math.log1p(len(found)) / 3,
     ]
 
 
 def may_dispute(claim: str, text: str) -> bool:
     """A sign, cheaper than the NLI model, that a text might contradict a claim."""
-    negations_differ = bool(_NEGATION.search(claim)) != bool(_NEGATION.search(text))
+    negations_differ = bool(NEGATION.search(claim)) != bool(NEGATION.search(text))
     return negations_differ or any(each.outcome == "differs" for each in compare_values(claim, text))
 
 

@@ -32,37 +32,38 @@ def is_plain_statement(text: str) -> bool:
 
 def licence_of(claim: str, passage: Passage, comparisons: Sequence[Comparison]) -> Licence:
     outcomes = {each.outcome for each in comparisons}
+    is_about_a_belief = bool(cues.BELIEF.search(claim))
+    # A sentence that calls something a myth can only speak against it.
+    tells_a_myth = bool(cues.HEARSAY.search(passage.text)) and not is_about_a_belief
+    denies = bool(cues.NEGATION.search(claim))
     beside_the_point = (
         _is_only_planned(claim, passage.text)
         or _is_about_another_group(claim, passage.text)
         or _is_about_a_namesake(claim, passage)
         or _is_too_old(claim, passage, comparisons)
-        or _is_only_hearsay(claim, passage)
+        or (_is_denied(passage) and not is_about_a_belief)
     )
     # "About 4,000" neither shows nor rules out 4,037. A bare year may still rule out a full date in other ways.
     too_vague = any(each.outcome == "open" and each.claimed.unit != "date" for each in comparisons)
-    return Licence(
-        may_support=not (beside_the_point or outcomes & {"open", "differs"}),
-        may_refute=not (
-            beside_the_point or (too_vague and "differs" not in outcomes) or _is_about_another_time(comparisons)
-        ),
+    cannot_support = bool(outcomes & {"open", "differs"}) or (tells_a_myth and not denies)
+    cannot_refute = (
+        (too_vague and "differs" not in outcomes)
+        or (tells_a_myth and denies)
+        or _is_about_another_time(claim, comparisons)
     )
+    return Licence(not (beside_the_point or cannot_support), not (beside_the_point or cannot_refute))
 
 
-def _is_only_hearsay(claim: str, passage: Passage) -> bool:
-    quoted = (
-        cues.HEARSAY.search(passage.text)
-        or cues.HEARSAY_HEADING.fullmatch(passage.heading)
-        or cues.DENIAL.search(passage.after)
-    )
-    return bool(quoted) and not (cues.HEARSAY.search(claim) or cues.BELIEF.search(claim))
+def _is_denied(passage: Passage) -> bool:
+    return bool(cues.HEARSAY_HEADING.fullmatch(passage.heading) or cues.DENIAL.search(passage.after))
 
 
 def _is_only_planned(claim: str, text: str) -> bool:
     """The claim tells as done what the passage has only as an intention."""
     if cues.LOOKS_AHEAD.search(claim):
         return False
-    wanted = set(terms(claim)) - set(terms(cues.PLANNED.sub("", text)))
+    done = set(terms(" ".join(word for word in claim.split() if word.rstrip(".,").endswith("ed"))))
+    wanted = done - set(terms(cues.PLANNED.sub("", text)))
     return any(
         cues.PAST_OF.get(match[1].lower(), "") in claim.split() or wanted & set(terms(match[1]))
         for match in cues.PLANNED.finditer(text)
@@ -85,17 +86,19 @@ def _is_about_a_namesake(claim: str, passage: Passage) -> bool:
     for sentence in (passage.text, passage.before, passage.after):
         if warning := cues.NAMESAKE.search(sentence):
             warned = sentence[warning.start() :]
+            if sentence[: warning.start()].endswith((", not to be ", "(not to be ")):
+                warned = re.split(r"\)|, (?:is|was|are|were|has|had)\b", warned)[0]  # an aside
             other = set(terms(warned)) & set(terms(claim))
-            told = set(terms(f"{passage.title} {passage.text.removesuffix(warned)}"))
+            told = set(terms(f"{passage.title} {passage.text.replace(warned, '')}"))
             if other - told and other & told:
                 return True
     return False
 
 
-def _is_about_another_time(comparisons: Sequence[Comparison]) -> bool:
-    """One year's figure says nothing against another year's."""
+def _is_about_another_time(claim: str, comparisons: Sequence[Comparison]) -> bool:
+    """One year's figure says nothing against another year's, unless the thing happened only once."""
     differing = {each.claimed.unit for each in comparisons if each.outcome == "differs"}
-    return "date" in differing and bool(differing - {"date", "day of the year"})
+    return "date" in differing and bool(differing - {"date", "day of the year"}) and not cues.HAPPENS_ONCE.search(claim)
 
 
 def _is_too_old(claim: str, passage: Passage, comparisons: Sequence[Comparison]) -> bool:

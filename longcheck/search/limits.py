@@ -4,6 +4,8 @@ SILENT_SECONDS = 10.0
 """The longest that a server may say nothing."""
 REQUEST_SECONDS = 20.0
 """The longest for one request, with its redirects and its whole body."""
+SEARXNG_PATIENCE = 4
+"""It waits for its own engines before it says a word, so it gets this many times as long."""
 BODY_BYTES = 10_000_000
 """After decompression."""
 GIVEN_URL_SECONDS = 60.0

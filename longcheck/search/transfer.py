@@ -32,6 +32,8 @@ class Request:
     """They may hold a key, so they follow no redirect to another server."""
     json: Mapping[str, object] | None = None
     """With a body, the request is a POST."""
+    patience: float = 1
+    """How many times the usual time it may take."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ async def transfer(request: Request, reach: Reach, *, large: bool = False) -> Re
     """Raises a CheckError whose message names neither the URL nor a header, since either may hold a secret."""
     seconds = limits.GIVEN_URL_SECONDS if large else limits.REQUEST_SECONDS
     try:
-        async with asyncio.timeout(seconds):
+        async with asyncio.timeout(seconds * request.patience):
             return await _follow(request, reach, limits.GIVEN_URL_BYTES if large else limits.BODY_BYTES)
     except (TimeoutError, httpx.TimeoutException):
         raise TransferError("timeout", "it did not answer in time") from None
@@ -106,7 +108,8 @@ async def _ask(url: httpx.URL, addresses: list[str], request: Request, max_bytes
     targets = [url.copy_with(host=address) for address in addresses] if addresses and not proxy else [url]
     headers = {"Host": url.netloc.decode(), "User-Agent": user_agent(), "Accept-Encoding": "gzip", **request.headers}
     transport = httpx.AsyncHTTPTransport(verify=_certificates(), proxy=proxy)
-    async with httpx.AsyncClient(transport=transport, timeout=limits.SILENT_SECONDS, trust_env=False) as client:
+    silence = limits.SILENT_SECONDS * request.patience
+    async with httpx.AsyncClient(transport=transport, timeout=silence, trust_env=False) as client:
 
         async def send(target: httpx.URL) -> httpx.Response:
             method = "GET" if request.json is None else "POST"

@@ -125,3 +125,17 @@ def test_a_faulty_settings_file_is_named(content, problem):
     Path("longcheck.toml").write_text(content)
     with pytest.raises(InputError, match=problem):
         Settings.load()
+
+
+def test_no_password_reaches_a_report():
+    settings = Settings(sources="https://ann:secret@example.org/a@b", base_url="https://ann:secret@example.org")
+    assert settings.for_report()["sources"] == ["https://example.org/a@b"]
+    assert "secret" not in str(settings.for_report())
+
+
+def test_a_text_is_no_evidence_for_itself(sources, capsys):
+    Path("draft.md").write_text("The Garrow Inn has a swimming pool.")
+    assert main(["check", "draft.md", "--sources", ".", "--json", "-"]) == 0
+    assert json.loads(capsys.readouterr().out)["score"] == 0
+    assert main(["check", "draft.md", "--sources", "draft.md"]) == 2
+    assert main(["check", "draft.md", "--sources", ".", "--html", "report.html"]) == 2

@@ -50,12 +50,26 @@ from longcheck.graph.values import compare_values, respell, values_in
         ("in the 19th century", "in 1953", "differs"),
         ("before 1960", "in 1953", "agrees"),
         ("in 44 BC", "in 44 BCE", "agrees"),
+        ("less than 10 km long", "21,196 km long and 8 m high", "differs"),
+        ("15%", "a rise from 10 to 15%", "agrees"),
+        ("3%", "a fall from 9 to 3 percent", "agrees"),
+        ("500,000 to 1 million birds", "700,000 birds", "agrees"),
+        ("100 species", "fewer than 100 species", "open"),
+        ("more than 100 species", "not more than 100 species", "differs"),
+        ("40 °C", "minus 40 °C", "differs"),
+        ("5 million staff", "5\xa0million staff", "agrees"),
+        ("in 1945", "1939–45", "agrees"),
+        ("around 2560 BC", "c. 2570 BC", "agrees"),
+        ("150 minutes", "2 hours and 30 minutes", "agrees"),
+        ("6 feet 2 inches", "188 cm", "agrees"),
+        ("300,000 km/s", "3 × 10^8 m/s", "agrees"),
+        ("5 km", "5 KİLOMETRES", "agrees"),
         ("the third bridge", "the 3rd bridge", "agrees"),
         ("the third bridge", "the second bridge", "differs"),
     ],
 )
 def test_values_are_compared_not_their_spelling(claimed, found, outcome):
-    (comparison,) = compare_values(f"It was {claimed}.", f"Records say {found}.")
+    (comparison,) = compare_values(f"The record says {claimed}.", f"Records say {found}.")
     assert comparison.outcome == outcome
 
 
@@ -69,7 +83,14 @@ def test_an_agreeing_value_is_respelled_and_nothing_else():
     assert respell(passage, compare_values("It takes 1.5 hours.", passage)) == "The 12 locks take 1.5 hours."
 
 
-PIECES = "about more than between and to a half million twenty - 0 1,000 2.5 1999 May 4th $ % km °C m BC century 😀 . ,"
+def test_a_score_is_not_respelled():
+    assert respell("They lost 3-4.", compare_values("They lost 3-5.", "They lost 3-4.")) == "They lost 3-4."
+
+
+PIECES = (
+    "about more than between and to a half million twenty - 0 1,000 2.5 1999 May 4th $ % km °C m BC "
+    "century from hours minutes minus ×10^8 😀 . ,"
+)
 
 
 @given(*[st.lists(st.sampled_from([*PIECES.split(), " ", " ", " "]), max_size=14).map("".join)] * 2)

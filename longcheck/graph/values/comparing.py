@@ -34,15 +34,17 @@ def respell(passage: str, comparisons: Sequence[Comparison]) -> str:
     changes = {
         each.found.span: each.claimed.text
         for each in comparisons
-        if each.found and each.outcome == "agrees" and not _reads_alike(each.claimed.text, each.found.text)
+        if each.found and each.outcome == "agrees" and _is_worth_respelling(each.claimed, each.found)
     }
     for (start, end), text in sorted(changes.items(), reverse=True):
         passage = passage[:start] + text + passage[end:]
     return passage
 
 
-def _reads_alike(claimed: str, found: str) -> bool:
-    return set(terms(claimed)) <= set(terms(found))
+def _is_worth_respelling(claimed: Value, found: Value) -> bool:
+    # "3-4" lies within "3-5", but either may be a score.
+    are_pairs = not claimed.unit and claimed.stated is None and found.stated is None
+    return not are_pairs and not set(terms(claimed.text)) <= set(terms(found.text))
 
 
 def _counterparts(value: Value, claimed: Sequence[Value], offered: Sequence[Value]) -> list[Value]:
@@ -73,6 +75,10 @@ def _compare(value: Value, claim: str, others: Sequence[Value], passage: str) ->
     nearest = sorted(others, key=lambda other: -len(around & _words_around(other, passage)))
     related = [(_relation(value, other), other) for other in nearest]
     rival = nearest[0] if related and related[0][0] == "differs" else None
+    if value.manner in ("above", "below"):
+        related = related[:1]  # some number or other in a passage is nearly always under a bound
+    elif value.unit == "date" and not any(around & _words_around(other, passage) for other in nearest):
+        related, rival = [pair for pair in related if pair[0] != "differs"], None  # the date of something else
     for wanted in _BEST_FIRST:
         for outcome, other in related:
             if outcome == wanted:
@@ -87,10 +93,13 @@ def _relation(claimed: Value, found: Value) -> Outcome:
             if manners == {"above", "below"}:
                 return "differs"
             too_sharp = claimed.manner == "exact" and found.manner not in ("plain", "exact")
+            too_sharp = too_sharp or (claimed.manner == "plain" and found.manner == "below")
             bound_not_shown = claimed.manner in ("above", "below") and not claimed.low <= found.stated <= claimed.high
             return "open" if too_sharp or (bound_not_shown and len(manners) > 1) else "agrees"
         if claimed.low <= found.stated <= claimed.high and _is_sharp_enough(found, claimed):
             return "agrees"
+    if claimed.unit == "date" and "about" in manners and claimed.low <= (found.low + found.high) / 2 <= claimed.high:
+        return "agrees"
     if claimed.low <= found.low and found.high <= claimed.high:
         return "agrees"
     return "open" if claimed.low <= found.high and found.low <= claimed.high else "differs"

@@ -8,7 +8,16 @@ _SMALL = (
 ).split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _WORDS = {word: value for value, word in enumerate(_SMALL)} | {word: 20 + 10 * at for at, word in enumerate(_TENS)}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
+_SCALES = {
+    "mn": 1e6,
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 1e3,
+    "million": 1e6,
+    "billion": 1e9,
+    "bn": 1e9,
+    "trillion": 1e12,
+}
 ORDINALS = {
     word: value
     for value, word in enumerate(
@@ -22,11 +31,16 @@ _WORD = rf"(?:{'|'.join(_WORDS)})\b"
 _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,18})(?:\.\d{1,12})?"
 _SPELLED = rf"(?:{_WORD}|(?:half )?a(?= {_SCALE}))(?:[ -](?:{_WORD}|{_SCALE}(?: and(?= {_WORD}))?)){{0,8}}"
-NUMBER = rf"(?:(?:(?<![\w)])[-−])?{_DIGITS}|{_SPELLED})(?:[ -]and[ -]a[ -]half)?(?:[ -]?{_SCALE})?"
+_POWER = r" ?[×x] ?10\^[-−]?\d{1,2}"
+NUMBER = rf"(?:(?:(?<![\w)])[-−]|minus )?{_DIGITS}|{_SPELLED})(?:[ -]and[ -]a[ -]half)?(?:[ -]?{_SCALE}|{_POWER})?"
 
 
 def read_number(text: str) -> tuple[float, float]:
     """The value of a match of NUMBER, and the size of its last written place: 0.1 million for "2.4 million"."""
+    if power := re.search(_POWER, text, re.IGNORECASE):
+        size = 10.0 ** int(power[0].partition("^")[2].replace("−", "-"))
+        number, place = read_number(text[: power.start()])
+        return number * size, place * size
     total, group, place = 0.0, 0.0, 1.0
     for word in re.findall(rf"{_DIGITS}|[a-z]+", text.lower()):
         if word in _SCALES:
@@ -39,7 +53,7 @@ def read_number(text: str) -> tuple[float, float]:
             group, place = group + _WORDS[word], 1
         elif word[0].isdigit():
             group, place = float(word.replace(",", "")), 10.0 ** -len(word.partition(".")[2])
-    return (-1 if text[0] in "-−" else 1) * (total + group), place
+    return (-1 if text.lower().startswith(("-", "−", "minus")) else 1) * (total + group), place
 
 
 def scale_of(text: str) -> float:

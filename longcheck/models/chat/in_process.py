@@ -69,7 +69,7 @@ class InProcessModel:
         # Unlike the encoders, an LLM in float32 would not fit most GPUs.
         halved = self._settings.precision == "auto" and runtime.device == "cuda" and torch.cuda.is_bf16_supported()
         folder = model_folder(self._name, offline=self._settings.offline, notify=self._notify)
-        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        logging.disable_progress_bar()
         try:
             tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
             if not tokenizer.chat_template:

@@ -4,6 +4,7 @@ from typing import Any
 
 from longcheck.errors import CheckError
 from longcheck.records import SearchResult
+from longcheck.search import limits
 from longcheck.search.manners import TransferError
 from longcheck.search.providers.base import JsonApi, Query, results_from
 from longcheck.search.transfer import Request
@@ -15,7 +16,8 @@ class Searxng(JsonApi):
     def request(self, query: Query) -> Request:
         # A word that starts with ! : or < is a command to SearXNG, and !! sends the query on to another site.
         words = " ".join(word.lstrip("!:<") for word in query.with_sites.split())
-        return Request(self.endpoint(), params={"q": words, "format": "json", "language": query.language})
+        params = {"q": words, "format": "json", "language": query.language}
+        return Request(self.endpoint(), params=params, patience=limits.SEARXNG_PATIENCE)
 
     def results(self, answer: Any, query: Query) -> list[SearchResult]:
         results = results_from(answer["results"], url="url", snippet="content")
