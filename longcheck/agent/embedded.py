@@ -8,7 +8,6 @@ from longcheck.graph.values import values_in
 from longcheck.records import Evidence
 from longcheck.search.terms import located_terms, terms
 
-_LONGEST_QUERY = 16
 _SNIPPETS = "A page could not be opened, so only the search engine's excerpt of it was read."
 
 
@@ -38,8 +37,7 @@ def _assess(inquiry: Inquiry) -> Assessment:
 def _queries(inquiry: Inquiry) -> Iterator[str]:
     claim = inquiry.claim
     words = [(term, claim[start:end], start) for term, (start, end) in located_terms(claim)]
-    # Search engines cut a long query short, or crawl on its small words.
-    yield claim if len(claim.split()) <= _LONGEST_QUERY else " ".join(w for w in claim.split() if terms(w))
+    yield claim
     known = set(terms(" ".join(f"{each.title} {each.text}" for each in inquiry.pool.evidence)))
     values = [range(*value.span) for value in values_in(claim)]
     subject = _first_name(words)

@@ -14,6 +14,7 @@ READING_SIZE = 6 + MATCH_SIZE
 EVIDENCE_SIZE = READING_SIZE + 2
 NEIGHBOUR_SIZE = 3 + MATCH_SIZE
 _SHARE_OF_TOGETHER = 0.35
+_UNSHOWN_VALUE = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +67,11 @@ class ClaimGraph:
     def lean(self) -> float:
         """The log-odds of entailment against contradiction, averaged by relevance.
 
-        It hints at the truth even where every passage is neutral.
+        It hints at the truth even where every passage is neutral. A number or date that none shows counts against it.
         """
         stances = torch.stack([*(node.reading.stances for node in self.nodes), self.together.stances]) + 1e-4
         odds = (stances[:, 0] / stances[:, 2]).log()
         weights = torch.tensor([node.relevance / 2 for node in self.nodes]).softmax(0)
-        return (weights @ odds[:-1]).lerp(odds[-1], _SHARE_OF_TOGETHER).item()
+        by_value = zip(*(node.comparisons for node in self.nodes), strict=True)
+        lacks_a_value = any(all(each.outcome in ("differs", "missing") for each in found) for found in by_value)
+        return (weights @ odds[:-1]).lerp(odds[-1], _SHARE_OF_TOGETHER).item() - _UNSHOWN_VALUE * lacks_a_value

@@ -26,7 +26,7 @@ class Calibration(Record):
     refute_bias: float = 0.0
     truth: tuple[float, float, float] = (0.0, 0.3, 0.3)
     """The log-odds that a claim is true: a constant, then the weights of the verdict's log-odds and of the lean."""
-    cut_off: float = 0.1
+    cut_off: float = 0.05
     """The least quality that enters the pool."""
 
     def probabilities(self, logits: Tensor) -> Tensor:

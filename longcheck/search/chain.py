@@ -11,6 +11,7 @@ from longcheck.cache import Cache
 from longcheck.documents.language import language_of
 from longcheck.errors import CheckError
 from longcheck.records import SearchResult
+from longcheck.search import limits
 from longcheck.search.addresses import Sites
 from longcheck.search.manners import Gate
 from longcheck.search.providers.base import Engine, JsonApi, Provider, Query
@@ -21,6 +22,7 @@ from longcheck.search.providers.searxng import Searxng
 from longcheck.search.providers.serper import Serper
 from longcheck.search.providers.tavily import Tavily
 from longcheck.search.providers.wikipedia import Wikipedia
+from longcheck.search.terms import terms
 from longcheck.settings import Settings
 
 _APIS: dict[str, type[JsonApi]] = {
@@ -60,7 +62,7 @@ class Chain:
 
     async def search(self, text: str) -> Answer:
         """Raises CheckError, naming each provider's fault, when none could answer."""
-        query = Query(text, language_of(text), self._sites)
+        query = Query(_shortened(text), language_of(text), self._sites)
         for engine in self._gates:
             if engine.identity and (stored := self._cache.get("search", _key(engine, query))):
                 return Answer(_RESULTS.validate_json(stored))
@@ -86,6 +88,12 @@ class Chain:
                 self._cache.put("search", _key(engine, query), _RESULTS.dump_json(results).decode())
             return Answer(results, f"searched {engine.name} instead of {'; '.join(faults)}" if faults else None)
         raise CheckError(codes[0], f"the search failed ({'; '.join(faults)})")
+
+
+def _shortened(text: str) -> str:
+    """Search engines cut a long query short, or crawl on its small words."""
+    words = text.split()
+    return text if len(words) <= limits.QUERY_WORDS else " ".join(filter(terms, words)) or text
 
 
 def _key(engine: Engine, query: Query) -> str:

@@ -25,6 +25,8 @@ FAILURES_OF_THE_DEAD = 8
 """This many failed attempts in a row, and a provider is left alone for REST_SECONDS."""
 REST_SECONDS = 60.0
 
+QUERY_WORDS = 16
+"""A longer query is sent without its small words."""
 RESULTS_PER_SEARCH = 10
 PAGES_PER_SEARCH = 5
 REFERENCES_PER_CALL = 3

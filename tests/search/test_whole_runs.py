@@ -109,7 +109,12 @@ def test_ctrl_c_ends_a_stalled_run_and_keeps_what_was_fetched(web, tmp_path):
     (tmp_path / "answer.md").write_text(ANSWER)
     web.fault = lambda asked: "stall" if asked.path == "/keeper" else None
     flags = ["--search", "searxng", "--search-url", web.url, "--allow-private", "--json", "report.json"]
-    command = [sys.executable, "-c", "import sys, longcheck.cli as c; sys.exit(c.main())", "check", "answer.md", *flags]
+    # Started in the background, as CI may be, a process inherits an ignored SIGINT.
+    program = (
+        "import signal, sys, longcheck.cli as c; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "sys.exit(c.main())"
+    )
+    command = [sys.executable, "-c", program, "check", "answer.md", *flags]
     run = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
     while "/keeper" not in web.paths:
         assert run.poll() is None
