@@ -22,6 +22,7 @@ SETTINGS_FILE = "longcheck.toml"
 
 ProviderName = Literal["none", "ddgs", "wikipedia", "searxng", "serper", "brave", "tavily"]
 DEFAULT_PROVIDERS: tuple[ProviderName, ...] = ("ddgs", "wikipedia")
+NESTED_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
 
 
 def _comma_separated(value: Any) -> Any:
@@ -67,6 +68,7 @@ class Settings(BaseSettings):
     threshold: float = Field(default=0.7, gt=0.5, le=1)
     max_searches: int = Field(default=5, ge=0)
     graph: bool = True
+    graph_encoder: Literal["stacked", "nested"] | None = None
     filter: bool = True
     time_limit: float | None = Field(default=None, gt=0)
 
@@ -77,7 +79,7 @@ class Settings(BaseSettings):
     weights: Path | None = None
     authority: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=dict)
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
-    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
 
     model: str | None = None
     base_url: str | None = None
@@ -147,7 +149,9 @@ class Settings(BaseSettings):
     def for_report(self) -> dict[str, JsonValue]:
         """The settings that shape a result."""
         sources = [re.sub(r"(?<=://)[^/]*@", "", source) for source in self.sources]  # no passwords
-        return self.model_dump(mode="json", exclude=_NOT_REPORTED) | {
+        # Batches that were begun before a setting existed must still resume.
+        unused = set() if self.graph_encoder == "nested" else {"graph_encoder"}
+        return self.model_dump(mode="json", exclude=_NOT_REPORTED | unused) | {
             "search": [*self.providers],
             "sources": [*sources],
         }

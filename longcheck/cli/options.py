@@ -38,10 +38,9 @@ encoder_options = together(
     click.option("--nli-model", metavar="NAME", help="The entailment encoder: a hub name or a folder."),
     click.option("--rerank-model", metavar="NAME", help="The relevance encoder."),
     click.option("--embedding-model", metavar="NAME", help="The encoder that spots repeated queries."),
+    click.option("--graph-encoder", metavar="stacked|nested", help="Where graph attention runs.  [default: stacked]"),
     click.option("--device", metavar="auto|cpu|cuda|mps", help="Where local models run."),
-    click.option(
-        "--precision", metavar="auto|float32|bfloat16", help="auto takes bfloat16 on processors that have it."
-    ),
+    click.option("--precision", metavar="auto|float32|bfloat16|int8", help="auto goes by what the processor can do."),
 )
 
 model_options = together(

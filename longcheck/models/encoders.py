@@ -4,22 +4,23 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 from torch import Tensor
 
 from longcheck.errors import InputError
 from longcheck.models.hub import model_folder
-from longcheck.models.packed import PackedEncoder, can_pack
+from longcheck.models.packed import PackedTransformer, can_pack
 from longcheck.models.runtime import Runtime, choose_runtime
 from longcheck.settings import Settings
 
 Pair = tuple[str, str]
 LONGEST_PAIR = 320
+_LONGEST_SENTENCE = 256
 _TOKENS_PER_BATCH = 1024
 _RESERVED_PIECES = 1950
 
@@ -29,49 +30,30 @@ class PairEncoder(Protocol):
         """For each pair of texts, the classifier's logits and the vector that they were read from."""
 
 
+class Transformer(Protocol):
+    tokenizer: Tokenizer
+    width: int
+    labels: list[str]
+    word_table: Tensor
+
+    def classify(self, texts: Sequence[Encoding]) -> tuple[Tensor, Tensor]:
+        """The logits, and the first token's vector."""
+
+    def token_sums(self, texts: Sequence[Encoding]) -> Tensor: ...
+
+
 class CrossEncoder:
     def __init__(self, folder: Path, runtime: Runtime, *, packed: bool = True) -> None:
-        from transformers import AutoModelForSequenceClassification
+        self._model = _load(folder, runtime, LONGEST_PAIR, classifier=True, packed=packed)
+        self.labels = self._model.labels
 
-        self._tokenizer, self._model = _load(AutoModelForSequenceClassification, folder, runtime)
-        self.labels: list[str] = [label.lower() for _, label in sorted(self._model.config.id2label.items())]
-        self._packed = None
-        if packed and runtime.device == "cpu" and can_pack(self._model.config):
-            self._packed = PackedEncoder(self._model.base_model, LONGEST_PAIR)
-            # In bfloat16 the logits would come in steps coarse enough to tie.
-            self._head = torch.nn.Sequential(
-                getattr(self._model, "pooler", None) or self._model.base_model.pooler, self._model.classifier
-            ).float()
-
-    @torch.no_grad()
     def encode(self, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
         if not pairs:
-            return torch.empty(0, len(self.labels)), torch.empty(0, self._model.config.hidden_size)
-        first, second = map(list, zip(*pairs, strict=True))
-        # A page that spells out "[SEP]" must not get to pass for the claim.
-        tokens = self._tokenizer(
-            first,
-            second,
-            truncation=True,
-            max_length=LONGEST_PAIR,
-            return_token_type_ids=True,
-            split_special_tokens=True,
-        )
-        parts = [
-            self._forward({name: values[batch] for name, values in tokens.items()})
-            for batch in _batches([len(ids) for ids in tokens["input_ids"]])
-        ]
-        logits, vectors = (torch.cat(column).float().cpu() for column in zip(*parts, strict=True))
+            return torch.empty(0, len(self.labels)), torch.empty(0, self._model.width)
+        texts = [self._model.tokenizer.encode(*pair) for pair in pairs]
+        parts = [self._model.classify(texts[batch]) for batch in _batches(list(map(len, texts)))]
+        logits, vectors = map(torch.cat, zip(*parts, strict=True))
         return logits, vectors
-
-    def _forward(self, tokens: dict[str, list[list[int]]]) -> tuple[Tensor, Tensor]:
-        if self._packed:
-            vectors = self._packed.first_tokens(tokens["input_ids"], tokens["token_type_ids"]).float()
-            return self._head(vectors[:, None]), vectors
-        wanted = {name: values for name, values in tokens.items() if name in self._tokenizer.model_input_names}
-        batch = self._tokenizer.pad(wanted, return_tensors="pt").to(self._model.device)
-        output = self._model(**batch, output_hidden_states=True)
-        return output.logits, output.hidden_states[-1][:, 0]
 
 
 class Entailment:
@@ -90,28 +72,21 @@ class Entailment:
 
 
 class Embedder:
-    def __init__(self, folder: Path, runtime: Runtime) -> None:
-        from transformers import AutoModel
-
-        self._tokenizer, self._model = _load(AutoModel, folder, runtime)
-        table = self._model.get_input_embeddings().weight.cpu()
-        self._words = Tokenizer.from_str(self._tokenizer.backend_tokenizer.to_str())
-        self._words.no_padding()
+    def __init__(self, folder: Path, runtime: Runtime, *, packed: bool = True) -> None:
+        self._model = _load(folder, runtime, _LONGEST_SENTENCE, classifier=False, packed=packed)
+        table = self._model.word_table.float().cpu()
         self._table = (table - table.mean(0)).numpy()
 
     def word(self, word: str) -> tuple[NDArray[np.float32], float]:
         """The word's unit vector, and its rarity: vocabularies list the commonest words first."""
-        pieces = self._words.encode(word, add_special_tokens=False).ids or [0]
+        pieces = self._model.tokenizer.encode(word, add_special_tokens=False).ids or [0]
         vector = self._table[pieces].sum(0)
         rank = pieces[0] - _RESERVED_PIECES if len(pieces) == 1 else len(self._table)
         return vector / np.linalg.norm(vector), math.log(max(50, rank)) ** 2
 
-    @torch.no_grad()
     def embed(self, texts: Sequence[str]) -> Tensor:
         """Unit vectors, so that a dot product is a cosine."""
-        batch = self._tokenizer(list(texts), padding=True, truncation=True, max_length=256, return_tensors="pt")
-        hidden = self._model(**batch.to(self._model.device)).last_hidden_state.float()
-        return torch.nn.functional.normalize((hidden * batch["attention_mask"][..., None]).sum(1)).cpu()
+        return torch.nn.functional.normalize(self._model.token_sums(list(map(self._model.tokenizer.encode, texts))))
 
 
 class Encoders:
@@ -150,22 +125,24 @@ class Encoders:
         return model_folder(name, offline=self._settings.offline, notify=self._notify)
 
 
-def _load(kind: Any, folder: Path, runtime: Runtime) -> tuple[Any, Any]:
-    from transformers import AutoTokenizer
-    from transformers.utils import logging
-
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
+def _load(folder: Path, runtime: Runtime, longest: int, *, classifier: bool, packed: bool) -> Transformer:
+    model: Transformer
     try:
-        model, found = kind.from_pretrained(
-            folder, dtype=runtime.dtype, local_files_only=True, output_loading_info=True
-        )
-        tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
+        if packed and runtime.device == "cpu" and can_pack(folder, classifier=classifier):
+            model = PackedTransformer(folder, runtime)
+        else:
+            from longcheck.models.general import GeneralTransformer  # it imports transformers
+
+            model = GeneralTransformer(folder, runtime, classifier=classifier)
+    except InputError:
+        raise
     except Exception as error:  # a damaged file can raise anything, from any of three libraries
         raise InputError(f"cannot load the model in {folder}: {error}") from error
-    if any("classifier" in name for name in found["missing_keys"]):
-        raise InputError(f"the model in {folder} is no cross-encoder: it has no trained classifier")
-    return tokenizer, model.to(runtime.device).eval().requires_grad_(False)
+    model.tokenizer.no_padding()
+    model.tokenizer.enable_truncation(longest)
+    # A page that spells out "[SEP]" must not get to pass for the claim.
+    model.tokenizer.encode_special_tokens = True
+    return model
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[slice]:

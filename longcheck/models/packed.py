@@ -1,132 +1,186 @@
-"""A quicker forward pass on the processor for BERT and DeBERTa-v3 classifiers, on the same weights.
+"""A quicker forward pass on the processor for BERT and DeBERTa-v3, straight from their weights files.
 
 Texts lie end to end instead of padded, DeBERTa's relative positions are projected once instead of on every call, and
-the last layer computes only the first token, which is all that the classifier reads.
+a classifier's last layer computes only the first token. It also spares the seconds that importing transformers takes.
 """
 
+import json
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import safe_open
+from tokenizers import Encoding, Tokenizer
 from torch import Tensor
-from torch.nn.functional import pad, scaled_dot_product_attention
+from torch.nn.functional import gelu, layer_norm, linear, pad, scaled_dot_product_attention
+
+from longcheck.models.linear import quick_linear
+from longcheck.models.relative_positions import RelativeAttention
+from longcheck.models.runtime import Runtime
 
 # The matrix library compiles and keeps a kernel for each new shape, so we offer it few.
 _ROW_STEP = 16
-_USUAL_ROWS = 512
+_LONGEST = 512
+_ARCHITECTURES: dict[str, dict[str, Any]] = {
+    "bert": {"hidden_act": "gelu"},
+    "deberta-v2": {
+        "hidden_act": "gelu",
+        "pooler_hidden_act": "gelu",
+        "relative_attention": True,
+        "share_att_key": True,
+        "position_biased_input": False,
+        "type_vocab_size": 0,
+        "norm_rel_ebd": "layer_norm",
+        "position_buckets": 256,
+        "max_relative_positions": -1,
+    },
+}
+_VARIATIONS = ("is_decoder", "conv_kernel_size", "embedding_size", "quantization_config")
 
 
-def can_pack(config: Any) -> bool:
-    if config.model_type == "bert":
-        return not config.is_decoder
-    return bool(
-        config.model_type == "deberta-v2"
-        and config.relative_attention
-        and getattr(config, "share_att_key", False)
-        and set(config.pos_att_type) == {"c2p", "p2c"}
-        and not getattr(config, "conv_kernel_size", 0)
+def can_pack(folder: Path, *, classifier: bool) -> bool:
+    if not all((folder / name).is_file() for name in ("config.json", "tokenizer.json", "model.safetensors")):
+        return False
+    weights = _Weights(folder)
+    config = weights.config
+    wanted = _ARCHITECTURES.get(config.get("model_type", ""))
+    return (
+        wanted is not None
+        and all(config.get(name) == value for name, value in wanted.items())
+        and not any(map(config.get, _VARIATIONS))
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and all(kind in str(config.get("pos_att_type", "c2p p2c")) for kind in ("c2p", "p2c"))
+        and "embeddings.LayerNorm.weight" in weights.names
+        and (not classifier or "classifier.weight" in weights.names)
     )
 
 
-class PackedEncoder:
-    def __init__(self, body: Any, longest: int) -> None:
-        self._body = body
-        self._heads: int = body.config.num_attention_heads
-        self._relative = (
-            _RelativePositions(body.encoder, self._heads, longest) if body.config.model_type != "bert" else None
-        )
-        if torch.backends.mkldnn.is_available() and _one_dnn_suits(body.dtype):
-            for parent in list(body.encoder.modules()):
-                for name, child in parent.named_children():
-                    if isinstance(child, torch.nn.Linear):
-                        setattr(parent, name, _PreparedLinear(child))
+class PackedTransformer:
+    def __init__(self, folder: Path, runtime: Runtime) -> None:
+        weights = _Weights(folder)
+        config = weights.config
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.width: int = config["hidden_size"]
+        # Left on disk and in its stored precision: a text needs few of its rows.
+        self.word_table = weights["embeddings.word_embeddings.weight"]
+        self._dtype = runtime.dtype
+        self._heads: int = config["num_attention_heads"]
+        self._is_bert = config["model_type"] == "bert"
+        self._norm = _Norm(weights, "embeddings.LayerNorm", torch.float32)
+        self._layers = [_Layer(weights, depth, runtime) for depth in range(config["num_hidden_layers"])]
+        if self._is_bert:
+            self._places, self._types = (
+                weights[f"embeddings.{of}_embeddings.weight"] for of in ("position", "token_type")
+            )
+        self._attend = _plain_attention if self._is_bert else self._relative_attention(weights)
+        self.labels: list[str] = []
+        if "classifier.weight" in weights.names:
+            # In bfloat16 the logits would come in steps coarse enough to tie.
+            self._pooler, self._classifier = (weights.pair(of, torch.float32) for of in ("pooler.dense", "classifier"))
+            names = config.get("id2label", {})
+            self.labels = [names.get(str(at), "").lower() for at in range(len(self._classifier[1]))]
 
-    def first_tokens(self, ids: Sequence[Sequence[int]], types: Sequence[Sequence[int]]) -> Tensor:
-        """The last layer's vector for the first token of each text."""
-        bounds = list(pairwise(accumulate(map(len, ids), initial=0)))
-        hidden = self._body.embeddings(
-            input_ids=_end_to_end(ids),
-            token_type_ids=_end_to_end(types),
-            position_ids=_end_to_end([range(len(text)) for text in ids]),
-        )[0]
-        layers = self._body.encoder.layer
-        for depth, layer in enumerate(layers):
-            queries, keys, values = (_by_head(project(hidden), self._heads) for project in _projections(layer))
-            is_last = depth == len(layers) - 1
-            attended = [
-                self._attend(
-                    depth, queries[:, start : start + 1 if is_last else end], keys[:, start:end], values[:, start:end]
+    def classify(self, texts: Sequence[Encoding]) -> tuple[Tensor, Tensor]:
+        vectors = self._forward(texts, first_only=True)[: len(texts)].float()
+        pooled = linear(vectors, *self._pooler)
+        return linear(pooled.tanh() if self._is_bert else gelu(pooled), *self._classifier), vectors
+
+    def token_sums(self, texts: Sequence[Encoding]) -> Tensor:
+        hidden = self._forward(texts, first_only=False).float()
+        return torch.stack([hidden[start:end].sum(0) for start, end in _bounds(texts)])
+
+    def _forward(self, texts: Sequence[Encoding], *, first_only: bool) -> Tensor:
+        bounds = _bounds(texts)
+        hidden = _padded(self._embed(texts))
+        for depth, layer in enumerate(self._layers):
+            projected = layer.project(hidden).unflatten(1, (3, self._heads, -1)).permute(1, 2, 0, 3)
+            is_cut = first_only and layer is self._layers[-1]
+            attended = []
+            for start, end in bounds:
+                queries, keys, values = projected[:, :, start:end].to(
+                    torch.float32, memory_format=torch.contiguous_format
                 )
-                for start, end in bounds
-            ]
-            mixed = torch.cat([part.transpose(0, 1) for part in attended]).flatten(1)
-            if is_last:
+                attended.append(
+                    self._attend(depth, queries[:, :1] if is_cut else queries, keys, values).transpose(0, 1)
+                )
+            if is_cut:
                 hidden = _padded(hidden[[start for start, _ in bounds]])
-            hidden = layer.attention.output(_padded(mixed), hidden)
-            hidden = layer.output(layer.intermediate(hidden), hidden)
-        first: Tensor = hidden[: len(ids)]
-        return first
+            hidden = layer.finish(_padded(torch.cat(attended).flatten(1).to(self._dtype)), hidden)
+        return hidden
 
-    def _attend(self, depth: int, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-        queries, keys, values = queries.float(), keys.float(), values.float()
-        if self._relative is None:
-            attended = scaled_dot_product_attention(queries[None], keys[None], values[None])[0]
-        else:
-            scores = torch.baddbmm(self._relative.scores(depth, queries, keys), queries, keys.mT)
-            attended = (scores * (3 * queries.shape[-1]) ** -0.5).softmax(-1) @ values
-        return attended.to(self._body.dtype)
+    def _embed(self, texts: Sequence[Encoding]) -> Tensor:
+        rows = self.word_table[torch.tensor([token for text in texts for token in text.ids])].float()
+        if self._is_bert:
+            rows += self._places[torch.cat([torch.arange(len(text)) for text in texts])]
+            rows += self._types[torch.tensor([kind for text in texts for kind in text.type_ids])]
+        return self._norm(rows).to(self._dtype)
 
-
-class _PreparedLinear(torch.nn.Module):
-    """A linear layer whose weights are laid out for oneDNN once, as torch.compile would do, not on every call."""
-
-    def __init__(self, linear: torch.nn.Linear) -> None:
-        super().__init__()
-        self._weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight, _USUAL_ROWS)
-        self._bias = linear.bias
-
-    def forward(self, rows: Tensor) -> Tensor:
-        result: Tensor = torch.ops.mkldnn._linear_pointwise(rows, self._weight, self._bias, "none", [], "")
-        return result
+    def _relative_attention(self, weights: "_Weights") -> RelativeAttention:
+        table = _Norm(weights, "encoder.LayerNorm", torch.float32)(weights["encoder.rel_embeddings.weight"].float())
+        projected = []
+        for layer in self._layers:
+            queries, keys, _ = (
+                layer.project(table.to(self._dtype)).unflatten(1, (3, self._heads, -1)).permute(1, 2, 0, 3)
+            )
+            projected.append((queries.float().contiguous(), keys.float().contiguous()))
+        return RelativeAttention(projected, weights.config["max_position_embeddings"], _LONGEST)
 
 
-def _one_dnn_suits(dtype: torch.dtype) -> bool:
-    return bool(torch.cpu.get_capabilities().get("avx2" if dtype == torch.float32 else "avx512_bf16"))
+class _Weights:
+    """A model's tensors, named without the architecture's prefix."""
+
+    def __init__(self, folder: Path) -> None:
+        self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
+        self._file = safe_open(folder / "model.safetensors", framework="pt")
+        stored = self._file.keys()
+        self.names = {name.removeprefix("bert.").removeprefix("deberta."): name for name in stored}
+
+    def __getitem__(self, name: str) -> Tensor:
+        tensor: Tensor = self._file.get_tensor(self.names[name])
+        return tensor
+
+    def pair(self, name: str, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
+        return self[f"{name}.weight"].to(dtype), self[f"{name}.bias"].to(dtype)
 
 
-class _RelativePositions:
-    """DeBERTa's content-to-position and position-to-content scores."""
+class _Norm:
+    def __init__(self, weights: _Weights, name: str, dtype: torch.dtype) -> None:
+        self._pair = weights.pair(name, dtype)
+        self._epsilon: float = weights.config["layer_norm_eps"]
 
-    def __init__(self, encoder: Any, heads: int, longest: int) -> None:
-        table = encoder.get_rel_embedding()
-        distances = encoder.get_rel_pos(torch.empty(longest, 0))[0]
-        self._rows: Tensor = (distances + len(table) // 2).clamp(0, len(table) - 1)
-        self._projected = [
-            [_by_head(project(table), heads).float().contiguous() for project in _projections(layer)[:2]]
-            for layer in encoder.layer
-        ]
-
-    def scores(self, depth: int, queries: Tensor, keys: Tensor) -> Tensor:
-        heads, asking, length = len(queries), queries.shape[1], keys.shape[1]
-        low, high = int(self._rows[0, length - 1]), int(self._rows[asking - 1, 0]) + 1
-        rows = (self._rows[:asking, :length] - low).expand(heads, -1, -1)
-        position_queries, position_keys = (table[:, low:high] for table in self._projected[depth])
-        return (queries @ position_keys.mT).gather(2, rows) + (position_queries @ keys.mT).gather(1, rows)
+    def __call__(self, rows: Tensor) -> Tensor:
+        return layer_norm(rows, rows.shape[-1:], *self._pair, self._epsilon)
 
 
-def _projections(layer: Any) -> tuple[Any, Any, Any]:
-    own = layer.attention.self
-    return (own.query, own.key, own.value) if hasattr(own, "query") else (own.query_proj, own.key_proj, own.value_proj)
+class _Layer:
+    def __init__(self, weights: _Weights, depth: int, runtime: Runtime) -> None:
+        prefix, suffix = f"encoder.layer.{depth}", "" if weights.config["model_type"] == "bert" else "_proj"
+
+        def dense(*names: str) -> torch.nn.Module:
+            pairs = [weights.pair(f"{prefix}.{name}", runtime.dtype) for name in names]
+            return quick_linear(*map(torch.cat, zip(*pairs, strict=True)), int8=runtime.int8)
+
+        self.project = dense(*(f"attention.self.{role}{suffix}" for role in ("query", "key", "value")))
+        self._mix, self._widen, self._narrow = map(
+            dense, ("attention.output.dense", "intermediate.dense", "output.dense")
+        )
+        self._first_norm, self._second_norm = (
+            _Norm(weights, f"{prefix}.{name}.LayerNorm", runtime.dtype) for name in ("attention.output", "output")
+        )
+
+    def finish(self, attended: Tensor, hidden: Tensor) -> Tensor:
+        hidden = self._first_norm(self._mix(attended).add_(hidden))
+        return self._second_norm(self._narrow(gelu(self._widen(hidden))).add_(hidden))
 
 
-def _by_head(vectors: Tensor, heads: int) -> Tensor:
-    return torch.unflatten(vectors, 1, (heads, -1)).transpose(0, 1)
+def _plain_attention(depth: int, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    return scaled_dot_product_attention(queries[None], keys[None], values[None])[0]
 
 
-def _end_to_end(rows: Sequence[Sequence[int]]) -> Tensor:
-    flat = [value for row in rows for value in row]
-    return torch.tensor([flat + [0] * (-len(flat) % _ROW_STEP)])
+def _bounds(texts: Sequence[Encoding]) -> list[tuple[int, int]]:
+    return list(pairwise(accumulate(map(len, texts), initial=0)))
 
 
 def _padded(rows: Tensor) -> Tensor:

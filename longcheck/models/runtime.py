@@ -1,4 +1,4 @@
-"""Where the encoders run, and in what precision."""
+"""Where local models run, and in what precision."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,12 @@ from longcheck.settings import Settings
 class Runtime:
     device: str
     dtype: torch.dtype
+    int8: bool = False
+    """Whether the linear layers multiply in 8 bits. All else stays in `dtype`."""
+
+    @property
+    def precision(self) -> str:
+        return "int8" if self.int8 else str(self.dtype).removeprefix("torch.")
 
 
 def choose_runtime(settings: Settings) -> Runtime:
@@ -19,13 +25,14 @@ def choose_runtime(settings: Settings) -> Runtime:
     device = next(name for name in present if present[name]) if settings.device == "auto" else settings.device
     if not present[device]:
         raise InputError(f"--device {device}: this machine or this build of torch has no such device")
-    wants_bfloat16 = settings.precision == "bfloat16" or (
-        settings.precision == "auto" and device == "cpu" and _processor_has_bfloat16()
-    )
-    return Runtime(device, torch.bfloat16 if wants_bfloat16 else torch.float32)
+    if settings.precision in ("float32", "bfloat16"):
+        return Runtime(device, getattr(torch, settings.precision))
+    # Emulated, bfloat16 is slower than float32, and without VNNI the sums of 8-bit products overflow.
+    has_bfloat16, has_int8 = _has(device, "avx512_bf16", "amx_bf16"), _has(device, "avx512_vnni", "avx_vnni")
+    if settings.precision == "int8" and not has_int8:
+        raise InputError("--precision int8 needs an x86 processor with VNNI, and --device cpu where there is a GPU")
+    return Runtime(device, torch.bfloat16 if has_bfloat16 else torch.float32, settings.precision == "int8")
 
 
-def _processor_has_bfloat16() -> bool:
-    # Emulated, bfloat16 is slower than float32.
-    abilities = torch.cpu.get_capabilities()
-    return bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
+def _has(device: str, *abilities: str) -> bool:
+    return device == "cpu" and any(map(torch.cpu.get_capabilities().get, abilities))

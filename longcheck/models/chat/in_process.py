@@ -18,6 +18,8 @@ from longcheck.models.hub import model_folder
 from longcheck.settings import Settings
 
 REMEMBERED_PROMPTS = 4
+# Other architectures may reach into a layer for its weights.
+_PLAIN_LINEAR_LAYERS = ("llama", "mistral", "qwen2", "qwen3")
 
 
 class InProcessModel:
@@ -63,6 +65,7 @@ class InProcessModel:
         from transformers import AutoModelForCausalLM, AutoTokenizer
         from transformers.utils import logging
 
+        from longcheck.models.linear import quicken
         from longcheck.models.runtime import choose_runtime
 
         runtime = choose_runtime(self._settings)
@@ -76,7 +79,10 @@ class InProcessModel:
                 raise InputError(f"hf:{self._name} is not a chat model: its tokenizer has no chat template")
             dtype = torch.bfloat16 if halved else runtime.dtype
             model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, trust_remote_code=False)
-            return tokenizer, model.to(runtime.device).eval()
+            model.to(runtime.device).eval().requires_grad_(False)
+            if runtime.device == "cpu" and model.config.model_type in _PLAIN_LINEAR_LAYERS:
+                quicken(model, int8=runtime.int8)
+            return tokenizer, model
         except (OSError, ValueError, RuntimeError, SafetensorError) as error:
             raise InputError(f"cannot load the model hf:{self._name}: {one_line(str(error), 200)}") from error
 

@@ -1,0 +1,54 @@
+"""Any encoder that transformers can load, on any device."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from tokenizers import Encoding, Tokenizer
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+from transformers.utils import logging
+
+from longcheck.errors import InputError
+from longcheck.models.runtime import Runtime
+
+
+class GeneralTransformer:
+    def __init__(self, folder: Path, runtime: Runtime, *, classifier: bool) -> None:
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        kind: Any = AutoModelForSequenceClassification if classifier else AutoModel
+        model, found = kind.from_pretrained(
+            folder, dtype=runtime.dtype, local_files_only=True, output_loading_info=True
+        )
+        if any("classifier" in name for name in found["missing_keys"]):
+            raise InputError(f"the model in {folder} is no cross-encoder: it has no trained classifier")
+        self._model = model.to(runtime.device).eval().requires_grad_(False)
+        self._wrapper: Any = AutoTokenizer.from_pretrained(folder, local_files_only=True)
+        self.tokenizer: Tokenizer = self._wrapper.backend_tokenizer
+        self.width: int = model.config.hidden_size
+        self.labels: list[str] = [label.lower() for _, label in sorted(model.config.id2label.items())]
+        self.word_table: Tensor = model.get_input_embeddings().weight
+
+    def classify(self, texts: Sequence[Encoding]) -> tuple[Tensor, Tensor]:
+        output = self._model(**self._inputs(texts), output_hidden_states=True)
+        return output.logits.float().cpu(), output.hidden_states[-1][:, 0].float().cpu()
+
+    def token_sums(self, texts: Sequence[Encoding]) -> Tensor:
+        inputs = self._inputs(texts)
+        hidden: Tensor = self._model(**inputs).last_hidden_state.float()
+        return (hidden * inputs["attention_mask"][..., None]).sum(1).cpu()
+
+    def _inputs(self, texts: Sequence[Encoding]) -> dict[str, Tensor]:
+        columns = {
+            "input_ids": ([text.ids for text in texts], self._wrapper.pad_token_id),
+            "attention_mask": ([text.attention_mask for text in texts], 0),
+        }
+        if "token_type_ids" in self._wrapper.model_input_names:
+            columns["token_type_ids"] = ([text.type_ids for text in texts], 0)
+        return {
+            name: pad_sequence(list(map(torch.tensor, rows)), True, filler).to(self._model.device)
+            for name, (rows, filler) in columns.items()
+        }

@@ -1,0 +1,79 @@
+"""Linear layers for the processor, with weights laid out for oneDNN once, as torch.compile would, not on every call."""
+
+from functools import cache
+
+import torch
+from torch import Tensor
+
+_USUAL_ROWS = 512
+_BLOCK = 64
+_LEVELS = 127
+
+
+class PreparedLinear(torch.nn.Module):
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        needs = "avx2" if weight.dtype == torch.float32 else "avx512_bf16"
+        self._prepared = torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get(needs)
+        self._weight = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS) if self._prepared else weight
+        self._bias = bias
+
+    def forward(self, rows: Tensor) -> Tensor:
+        if not self._prepared:
+            return torch.nn.functional.linear(rows, self._weight, self._bias)
+        result: Tensor = torch.ops.mkldnn._linear_pointwise(rows, self._weight, self._bias, "none", [], "")
+        return result
+
+
+class Int8Linear(torch.nn.Module):
+    """Multiplies in 8 bits, with a scale for each row, so that no text's rounding depends on another's.
+
+    Transformers keep a few huge values in each vector, beside which the rest would round to nothing. Turning inputs and
+    weights by the same rotation leaves the product as it is, and spreads those values out.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        levels, scales = _rounded(_rotated(weight.float()))
+        self._weight = torch.ops.onednn.qlinear_prepack(levels, [_USUAL_ROWS, weight.shape[1]])
+        self._scales = scales[:, 0]
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        self._bias = bias
+
+    def forward(self, rows: Tensor) -> Tensor:
+        levels, scales = _rounded(_rotated(rows))
+        unsigned = levels.view(torch.uint8).bitwise_xor_(128)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            unsigned, 1.0, 128, self._weight, self._scales, self._zeros, None, 1.0, 0, rows.dtype, "none", [], ""
+        )
+        return product.mul_(scales) if self._bias is None else torch.addcmul(self._bias, product, scales, out=product)
+
+
+def quick_linear(weight: Tensor, bias: Tensor | None, *, int8: bool) -> torch.nn.Module:
+    return (Int8Linear if int8 and weight.shape[1] % _BLOCK == 0 else PreparedLinear)(weight, bias)
+
+
+def quicken(model: torch.nn.Module, *, int8: bool) -> None:
+    """Replace the model's linear layers, for inference on the processor."""
+    for parent in [module for module in model.modules() if not isinstance(module, torch.nn.Linear)]:
+        for name, child in parent.named_children():
+            if type(child) is torch.nn.Linear:
+                setattr(parent, name, quick_linear(child.weight, child.bias, int8=int8))
+
+
+def _rotated(rows: Tensor) -> Tensor:
+    return (rows.reshape(-1, _BLOCK) @ _hadamard(rows.dtype)).view(rows.shape)
+
+
+def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """Overwrites the rows."""
+    scales = torch.maximum(rows.amax(-1, keepdim=True), -rows.amin(-1, keepdim=True)).clamp_(min=1e-12) / (_LEVELS - 1)
+    return rows.div_(scales).round_().to(torch.int8), scales
+
+
+@cache
+def _hadamard(dtype: torch.dtype) -> Tensor:
+    matrix = torch.ones(1, 1)
+    while len(matrix) < _BLOCK:
+        matrix = torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]), matrix)
+    return (matrix * _BLOCK**-0.5).to(dtype)
