@@ -26,7 +26,7 @@ class LlmReasoner:
         self._prompts = Prompts(settings.prompts)
         self._short = wants_short_replies(settings)
         self._judge = (
-            ShortJudge(chat, self._prompts, settings.context_tokens)
+            ShortJudge(chat, self._prompts, settings.context_tokens, settings.threshold)
             if self._short
             else StatedJudge(chat, self._prompts, settings.context_tokens, knowledge=knowledge)
         )

@@ -1,9 +1,9 @@
-"""Assessment for small models: one word for each passage, read from its token probabilities.
+"""Assessment for small models: one word, read from its token probabilities.
 
-Such a model cannot say which of several passages it relied on, so it is shown one at a time.
+Such a model cannot say which passage it relied on, so before a verdict it is asked about each one alone.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -29,43 +29,61 @@ class Odds(NamedTuple):
     false: float
 
 
+class _Words(NamedTuple):
+    title: str
+    text: str
+    context: str = ""
+    references: tuple[str, ...] = ()
+
+
 class ShortJudge:
-    def __init__(self, chat: Chat, prompts: Prompts, context_tokens: int) -> None:
+    def __init__(self, chat: Chat, prompts: Prompts, context_tokens: int, threshold: float) -> None:
         self._ask = partial(ask_within, chat, context_tokens)
         self._request = partial(passage_request, prompts)
+        self._threshold = threshold
         # A passage stays in the pool from turn to turn.
-        self._odds = lru_cache(maxsize=4096)(self._ask_odds)
+        self._raw_odds = lru_cache(maxsize=4096)(self._ask_odds)
 
     def judge(self, inquiry: Inquiry) -> Judgement:
         passages = show(inquiry.pool.evidence[:MAX_PASSAGES], extras=1)
-        if not passages:
-            true, false = self._odds(inquiry.claim, None)
+        # "Unknown" counts against the claim: splitting it evenly is what makes a model's guesses lean to "true".
+        true, false = self._odds(inquiry.claim, passages)
+        if not passages or max(true, false) < self._threshold:
             return Judgement(p_true=true, confidence=max(true, false))
-        odds = [self._passage_odds(inquiry.claim, passage) for passage in passages]
-        true, false = max(each.true for each in odds), max(each.false for each in odds)
+        alone = [self._odds(inquiry.claim, [passage]) for passage in passages]
         stances: dict[int, Stance] = {
             place: "supports" if each.true > each.false else "refutes"
-            for place, each in sorted(enumerate(odds), key=lambda pair: -max(pair[1]))
+            for place, each in sorted(enumerate(alone), key=lambda pair: -max(pair[1]))
             if max(each) > 0.5
         }
-        if min(true, false) > 0.5:
-            return Judgement(true / (true + false), abs(true - false), stances, reason="The passages disagree.")
-        # "Unknown" counts against the claim: splitting it evenly is what makes a model's guesses lean to "true".
-        return Judgement(min(true, 1 - false), max(true, false), stances)
+        verdict: Stance = "supports" if true > false else "refutes"
+        if set(stances.values()) - {verdict}:
+            return Judgement(true, min(0.5, abs(true - false)), stances, reason="The passages disagree.")
+        return Judgement(true, max(true, false), stances or dict.fromkeys(range(len(passages)), verdict))
 
-    def _passage_odds(self, claim: str, passage: Shown) -> Odds:
-        words = (passage["title"], passage["text"], passage["context"], tuple(passage["references"]))
-        odds = self._odds(claim, words)
+    def _odds(self, claim: str, passages: Sequence[Shown]) -> Odds:
+        words = _as_one(passages) if passages else None
+        odds = self._raw_odds(claim, words)
         # Small models take a nearby value, or none at all, for agreement.
-        if not numbers_in(claim) <= numbers_in(" ".join([*words[:3], *words[3]])):
+        if words and not numbers_in(claim) <= numbers_in(" ".join([*words[:3], *words.references])):
             return odds._replace(true=min(odds.true, 0.49))
         return odds
 
-    def _ask_odds(self, claim: str, words: tuple[str, str, str, tuple[str, ...]] | None) -> Odds:
-        passages = [dict(zip(("title", "text", "context", "references"), words, strict=True))] if words else []
+    def _ask_odds(self, claim: str, words: _Words | None) -> Odds:
         return self._ask(
-            (self._request(claim, shown[0] if shown else None), read_odds) for shown in ever_less(passages)
+            (self._request(claim, shown[0] if shown else None), read_odds)
+            for shown in ever_less([words._asdict()] if words else [])
         )
+
+
+def _as_one(passages: Sequence[Shown]) -> _Words:
+    """The best passage's title, and every passage's words. Another page's title goes before its own passage."""
+    title = passages[0]["title"]
+    labels = [f"{each['title']}: " if each["title"] not in ("", title) else "" for each in passages]
+    text = " ".join(label + each["text"] for label, each in zip(labels, passages, strict=True))
+    context = " ".join(label + (each["context"] or each["text"]) for label, each in zip(labels, passages, strict=True))
+    references = tuple(reference for each in passages for reference in each["references"])
+    return _Words(title, text, "" if context == text else context, references)
 
 
 def read_odds(reply: Reply) -> Odds:

@@ -180,10 +180,23 @@ def test_probabilities_pick_the_deciding_passage(server, assess, inquiry):
     assert stances(found) == [("It was inaugurated in 1902.", "supports"), ("It is green.", "neutral")]
 
 
+def test_passages_that_settle_a_claim_only_together_are_all_its_proof(server, assess, inquiry):
+    server.says(by_passage(**{"Harrow. It opened": SURE}))
+    found = assess(inquiry(passages=["The bridge is at Harrow.", "It opened in 1902."]), confidence="probability")
+    assert found.confidence == pytest.approx(0.9)
+    assert [stance for _, stance in stances(found)] == ["supports"] * 2
+
+
+def test_an_unsure_reading_costs_one_question_and_one_query(server, assess):
+    server.says(by_passage())
+    assess(confidence="probability")
+    assert len(server.bodies) == 2
+
+
 def test_probabilities_refute_and_correct(server, assess):
     server.says(by_passage("The Harrow Bridge opened in 1907.", **{"1907": WRONG}))
     found = assess(confidence="probability")
-    assert (found.confidence, found.p_true) == pytest.approx((0.85, 0.15))
+    assert (found.confidence, found.p_true) == pytest.approx((0.85, 0.05))
     assert found.correction == "The Harrow Bridge opened in 1907."
 
 
@@ -195,7 +208,7 @@ def test_probabilities_refute_and_correct(server, assess):
 def test_probabilities_stay_unsure(server, assess, inquiry, passages):
     server.says(by_passage(inaugurated=SURE, never=WRONG))
     found = assess(inquiry(passages=passages), confidence="probability", knowledge=True)
-    assert (found.confidence < 0.5, found.query) == (True, "Harrow Bridge year")
+    assert (found.confidence <= 0.5, found.query) == (True, "Harrow Bridge year")
 
 
 def test_probabilities_are_read_behind_thinking_and_markup(server, assess, inquiry):
