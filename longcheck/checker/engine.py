@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from longcheck.agent.embedded import EmbeddedReasoner
 from longcheck.agent.inquiry import Reasoner
@@ -17,10 +16,11 @@ from longcheck.graph.dossier import Find
 from longcheck.graph.readout import NetworkReadout, PlainReadout, Readout
 from longcheck.graph.unranked import weigh_by_words
 from longcheck.graph.weigher import Weigher
-from longcheck.graph.weights import SHIPPED_WEIGHTS, load_weights
+from longcheck.graph.weights import SHIPPED_NESTED_WEIGHTS, SHIPPED_WEIGHTS, load_weights
 from longcheck.models.chat import Chat
 from longcheck.models.encoders import Encoders
-from longcheck.settings import Settings
+from longcheck.models.layered import load_layered
+from longcheck.settings import NESTED_MODEL, Settings
 
 # Past this, truncation could cut off the very words that are wrong.
 LONGEST_CLAIM = 700
@@ -39,7 +39,7 @@ class Engine:
             "embedding": settings.embedding_model,
         }
         self.models["precision"] = str(self.encoders.runtime.dtype).removeprefix("torch.")
-        readout = self._choose_readout(settings.weights or SHIPPED_WEIGHTS)
+        readout = self._choose_readout(notify)
         self.calibrated = isinstance(readout, NetworkReadout) and not chat
         self._weigher = Weigher(
             Builder(self.encoders, self._authority), readout, use_filter=settings.filter, threshold=settings.threshold
@@ -61,14 +61,21 @@ class Engine:
             not self._chat,
         )
 
-    def _choose_readout(self, path: Path) -> Readout:
+    def _choose_readout(self, notify: Callable[[str], None]) -> Readout:
         settings = self._settings
         if not settings.graph:
             return PlainReadout()
+        path = settings.weights or (SHIPPED_NESTED_WEIGHTS if settings.graph_encoder == "nested" else SHIPPED_WEIGHTS)
         network, note = load_weights(path)
+        kind = "nested" if note.nested_size else "stacked"
+        if settings.graph_encoder not in (None, kind):
+            raise InputError(f"the weights {path} are for --graph-encoder {kind}, not {settings.graph_encoder}")
         if (note.nli_model, note.rerank_model) == (settings.nli_model, settings.rerank_model):
             self.models["graph"] = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-            return NetworkReadout(network, note.calibration)
+            if kind == "stacked":
+                return NetworkReadout(network, note.calibration)
+            self.models["nested"] = NESTED_MODEL
+            return NetworkReadout(network, note.calibration, load_layered(settings, notify))
         belong = f"belong to {note.nli_model} and {note.rerank_model}"
         if settings.weights:
             raise InputError(f"the weights {path} {belong}: name those encoders, or run `longcheck train` for yours")

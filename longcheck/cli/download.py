@@ -17,9 +17,12 @@ def download_command(**options: Any) -> Status:
     """Fetch the models ahead of time."""
     from longcheck.models.hub import model_folder
     from longcheck.models.parser import INSTALL_COMMAND, load_parser
+    from longcheck.settings import NESTED_MODEL
 
     settings = settings_from(options)
     names = [settings.nli_model, settings.rerank_model, settings.embedding_model]
+    if settings.graph_encoder == "nested":
+        names.append(NESTED_MODEL)
     if settings.model and settings.model.startswith("hf:"):
         names.append(settings.model.removeprefix("hf:"))
     for name in names:

@@ -36,14 +36,14 @@ def train_command(
     """Train the graph network.
 
     Each PACK is a folder of labelled claims and pages; =N takes a seeded sample of N claims. Encoder outputs are
-    cached, so a stopped run resumes.
+    cached, so a stopped run resumes; only the training steps start again.
     """
     from longcheck.lab.training import Recipe, train
 
     sizes = dict(map(_pack_and_size, packs))
     check_outputs([out], [file for pack in (*sizes, *calibrate_on) for file in pack.iterdir()])
     note = train(Recipe(sizes, calibrate_on, seed, not no_messages), settings_from(options), out, tell, progress)
-    click.echo(note.model_dump_json(indent=1))
+    click.echo(note.model_dump_json(indent=1, exclude_none=True))
     tell(f"wrote {out}: use it with --weights")
     return Status.DONE
 

@@ -60,6 +60,7 @@ class Builder:
                 reading=readings[at],
                 context=contexts[at],
                 references=self._references(claim, passage, cited if relevance >= _WORTH_FOLLOWING else None),
+                claim=claim,
             )
             for at, (claim, passage, relevance) in enumerate(chosen)
         ]

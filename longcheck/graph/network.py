@@ -8,6 +8,7 @@ from torch.nn.functional import gelu, leaky_relu
 
 from longcheck.graph.batching import GraphBatch
 from longcheck.graph.messages import NODE_TYPES, Edges, grouped_max, grouped_softmax
+from longcheck.graph.nested import NestedAttention, NestedVectors
 from longcheck.graph.nodes import EVIDENCE_SIZE, NEIGHBOUR_SIZE, READING_SIZE
 
 WIDTH, HEADS, DEPTH = 64, 4, 2
@@ -66,27 +67,38 @@ class Fusion(nn.Module):
 
 
 class EvidenceNetwork(nn.Module):
-    def __init__(self, vector_size: int, *, messages: bool = True) -> None:
-        """Without `messages` no node hears of another: the control that shows what the graph adds."""
+    def __init__(self, vector_size: int, *, messages: bool = True, nested_size: int | None = None) -> None:
+        """Without `messages` no node hears of another: the control that shows what the graph adds.
+
+        With a `nested_size`, messages pass inside a Transformer of that width, and not in layers stacked here.
+        """
         super().__init__()
         self.messages = messages
+        self._stacks = messages and not nested_size
         self.squeeze = nn.Sequential(nn.Dropout(_VECTOR_DROPOUT), nn.Linear(vector_size, _VECTOR_WIDTH))
         self.evidence = _perceptron(EVIDENCE_SIZE + _VECTOR_WIDTH, WIDTH)
-        self.context = _perceptron(NEIGHBOUR_SIZE, WIDTH)
-        self.reference = _perceptron(NEIGHBOUR_SIZE, WIDTH)
         self.together = _perceptron(READING_SIZE + _VECTOR_WIDTH, WIDTH)
-        self.within = nn.ModuleList(GraphAttention() for _ in range(DEPTH))
-        self.across = nn.ModuleList(GraphAttention() for _ in range(DEPTH))
-        self.fusion = Fusion()
+        if nested_size:
+            self.nested = NestedAttention(nested_size)
+            self.from_nested = nn.Linear(nested_size, WIDTH)
+            self.joining = _Update()
+        else:
+            self.context = _perceptron(NEIGHBOUR_SIZE, WIDTH)
+            self.reference = _perceptron(NEIGHBOUR_SIZE, WIDTH)
+            self.within = nn.ModuleList(GraphAttention() for _ in range(DEPTH))
+            self.across = nn.ModuleList(GraphAttention() for _ in range(DEPTH))
+            self.fusion = Fusion()
         self.stance = nn.Linear(WIDTH, 3)
         self.merit = nn.Linear(WIDTH, 2)
         self.share = nn.Linear(WIDTH, 1)
         self.verdict = _perceptron(3 * WIDTH, 3)
 
-    def forward(self, batch: GraphBatch) -> Output:
+    def forward(self, batch: GraphBatch, nested: NestedVectors | None = None) -> Output:
         evidence = self.evidence(torch.cat([batch.evidence, self.squeeze(batch.vectors)], dim=1))
         drawn = evidence.new_zeros(len(batch.types) - len(evidence))
-        if self.messages:
+        if nested:
+            evidence, drawn = self.joining(evidence, self.from_nested(nested.evidence)), nested.drawn
+        elif self._stacks:
             nodes = torch.cat([evidence, self.context(batch.contexts), self.reference(batch.references)])
             for within, across in zip(self.within, self.across, strict=True):
                 nodes = across(within(nodes, batch.types, batch.within), batch.types, batch.across)

@@ -47,6 +47,7 @@ class EvidenceNode:
     context: Tensor | None
     """The features of its context node, if the page has more than this passage."""
     references: tuple[ReferenceNode, ...]
+    claim: str
 
 
 @dataclass(frozen=True, slots=True)

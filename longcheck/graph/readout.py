@@ -10,9 +10,11 @@ import torch
 
 from longcheck.graph.batching import batch_graphs
 from longcheck.graph.messages import default_edges
-from longcheck.graph.network import EvidenceNetwork
+from longcheck.graph.nested import NestedEncoder
+from longcheck.graph.network import EvidenceNetwork, Output
 from longcheck.graph.nodes import ClaimGraph, EvidenceNode
 from longcheck.graph.weights import Calibration
+from longcheck.models.layered import LayeredEncoder
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,15 +46,24 @@ def quality_of(relevance: float, explicitness: float, authority: float) -> float
 
 
 class NetworkReadout:
-    def __init__(self, network: EvidenceNetwork, calibration: Calibration) -> None:
+    def __init__(
+        self, network: EvidenceNetwork, calibration: Calibration, frozen: LayeredEncoder | None = None
+    ) -> None:
+        """A nested network needs the `frozen` encoder that it was trained in."""
         self._network = network
+        self._nested = NestedEncoder(frozen, network.nested, messages=network.messages) if frozen else None
         self.calibration = calibration
 
     @torch.no_grad()
+    def output(self, graphs: Sequence[ClaimGraph]) -> Output:
+        nested = self._nested.read(graphs) if self._nested else None
+        output: Output = self._network(batch_graphs(graphs, default_edges()), nested)
+        return output
+
     def score(self, graphs: Sequence[ClaimGraph]) -> list[GraphScore]:
         if not graphs:
             return []
-        output = self._network(batch_graphs(graphs, default_edges()))
+        output = self.output(graphs)
         nodes = [node for graph in graphs for node in graph.nodes]
         stances, merits = output.stances.softmax(-1).tolist(), output.merits.sigmoid().tolist()
         drawn = iter(output.drawn.tolist())

@@ -16,6 +16,7 @@ from longcheck.graph.network import EvidenceNetwork
 from longcheck.records import Record
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("stacked.safetensors")
+SHIPPED_NESTED_WEIGHTS = Path(__file__).with_name("nested.safetensors")
 _NOTE = "longcheck"
 
 
@@ -48,20 +49,22 @@ class WeightsNote(Record):
     nli_model: str
     rerank_model: str
     vector_size: int
+    nested_size: int | None = None
+    """The width of the nested encoder. Stacked weights have none."""
     messages: bool = True
     calibration: Calibration = Calibration()
     training: dict[str, JsonValue]
 
 
 def save_weights(path: Path, network: EvidenceNetwork, note: WeightsNote) -> None:
-    write_whole(path, save(network.state_dict(), metadata={_NOTE: note.model_dump_json()}))
+    write_whole(path, save(network.state_dict(), metadata={_NOTE: note.model_dump_json(exclude_none=True)}))
 
 
 def load_weights(path: Path) -> tuple[EvidenceNetwork, WeightsNote]:
     try:
         with safe_open(path, framework="pt") as stored:
             note = WeightsNote.model_validate_json((stored.metadata() or {}).get(_NOTE, ""))
-        network = EvidenceNetwork(note.vector_size, messages=note.messages)
+        network = EvidenceNetwork(note.vector_size, messages=note.messages, nested_size=note.nested_size)
         network.load_state_dict(load_file(path))
     except (OSError, SafetensorError) as error:
         raise InputError(f"cannot read the weights {path}: {error}") from error

@@ -1,7 +1,7 @@
 """Fitting the network to examples."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import torch
@@ -10,12 +10,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from longcheck.graph.batching import GraphBatch, batch_graphs
 from longcheck.graph.messages import default_edges
+from longcheck.graph.nested import NestedBatch, NestedEncoder
 from longcheck.graph.network import EvidenceNetwork
 from longcheck.graph.nodes import ClaimGraph
 from longcheck.lab.examples import Example
+from longcheck.models.layered import LayeredEncoder
 
-EPOCHS = 6
-_BATCH = 64
 _VERDICTS = {"supported": (1.0, 0.0, 0.0), "unverifiable": (0.0, 1.0, 0.0), "refuted": (0.0, 0.0, 1.0)}
 _STANCES = {"completely-support": "supported", "refute": "refuted"}
 # Gold evidence is never complete: a passage that nobody marked still settles its claim now and then.
@@ -23,38 +23,72 @@ _UNMARKED_BUT_TELLING = 0.4
 
 
 @dataclass(frozen=True)
+class _Pace:
+    epochs: int
+    graphs: int
+    rate: float
+
+
+_PACE = _Pace(epochs=6, graphs=64, rate=2e-3)
+# A pass through the nested encoder is dear, so it joins for a few epochs once the heads have learned without it.
+_NESTED_PACE = _Pace(epochs=2, graphs=16, rate=1e-3)
+
+
+@dataclass(frozen=True)
 class _Lesson:
+    graphs: Sequence[ClaimGraph]
     batch: GraphBatch
     verdicts: Tensor
     stances: Tensor
     merits: Tensor
 
 
-def fit_network(examples: Sequence[Example], seed: int, *, messages: bool = True) -> EvidenceNetwork:
+def fit_network(
+    examples: Sequence[Example],
+    seed: int,
+    advance: Callable[[int, int], None],
+    *,
+    messages: bool = True,
+    frozen: LayeredEncoder | None = None,
+) -> EvidenceNetwork:
+    """With a `frozen` encoder, the network is nested in it."""
     torch.manual_seed(seed)
     chance = random.Random(seed)
     taught = [*examples, *(part for example in examples for part in _parts(example, chance))]
     chance.shuffle(taught)
-    lessons = [_lesson(taught[start : start + _BATCH]) for start in range(0, len(taught), _BATCH)]
-    network = EvidenceNetwork(lessons[0].batch.vectors.shape[1], messages=messages)
-    optimiser = torch.optim.AdamW(network.parameters(), lr=2e-3, weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, total_steps=EPOCHS * len(lessons), pct_start=0.2)
-    for _ in range(EPOCHS):
-        for lesson in chance.sample(lessons, len(lessons)):
-            output = network(lesson.batch)
-            loss = cross_entropy(output.verdicts, lesson.verdicts) + cross_entropy(output.stances, lesson.stances)
-            loss = loss + binary_cross_entropy_with_logits(output.merits, lesson.merits)
-            optimiser.zero_grad()
-            loss.backward()  # type: ignore[no-untyped-call]
-            optimiser.step()
-            schedule.step()
+    vector_size = len(taught[0].graph.together.vector)
+    network = EvidenceNetwork(vector_size, messages=messages, nested_size=frozen.size if frozen else None)
+    _teach(network, taught, _PACE, chance, advance)
+    if frozen:
+        _teach(network, taught, _NESTED_PACE, chance, advance, NestedEncoder(frozen, network.nested, messages=messages))
     return network.eval()
 
 
-@torch.no_grad()
-def verdict_logits(network: EvidenceNetwork, examples: Sequence[Example]) -> Tensor:
-    logits: Tensor = network(batch_graphs([example.graph for example in examples], default_edges())).verdicts
-    return logits
+def _teach(
+    network: EvidenceNetwork,
+    taught: Sequence[Example],
+    pace: _Pace,
+    chance: random.Random,
+    advance: Callable[[int, int], None],
+    nested: NestedEncoder | None = None,
+) -> None:
+    lessons = [_lesson(taught[start : start + pace.graphs]) for start in range(0, len(taught), pace.graphs)]
+    steps = [at for _ in range(pace.epochs) for at in chance.sample(range(len(lessons)), len(lessons))]
+    optimiser = torch.optim.AdamW(network.parameters(), lr=pace.rate, weight_decay=0.1, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, pace.rate, total_steps=len(steps), pct_start=0.2)
+    prepared: dict[int, NestedBatch] = {}
+    for done, at in enumerate(steps, start=1):
+        lesson = lessons[at]
+        if nested and at not in prepared:
+            prepared[at] = nested.prepare(lesson.graphs)
+        output = network(lesson.batch, nested.encode(prepared[at]) if nested else None)
+        loss = cross_entropy(output.verdicts, lesson.verdicts) + cross_entropy(output.stances, lesson.stances)
+        loss = loss + binary_cross_entropy_with_logits(output.merits, lesson.merits)
+        optimiser.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        optimiser.step()
+        schedule.step()
+        advance(done, len(steps))
 
 
 def _parts(example: Example, chance: random.Random) -> list[Example]:
@@ -81,5 +115,6 @@ def _lesson(examples: Sequence[Example]) -> _Lesson:
             merits.append(
                 [1.0 if gold else 0.5 * (node.passage.url in pages), float(bool(gold and gold.stance in _STANCES))]
             )
-    batch = batch_graphs([example.graph for example in examples], default_edges())
-    return _Lesson(batch, torch.stack(verdicts), torch.stack(stances), torch.tensor(merits))
+    graphs = [example.graph for example in examples]
+    batch = batch_graphs(graphs, default_edges())
+    return _Lesson(graphs, batch, torch.stack(verdicts), torch.stack(stances), torch.tensor(merits))

@@ -5,17 +5,20 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
+from torch import Tensor
+
 from longcheck.errors import InputError
 from longcheck.graph.authority import Authority
 from longcheck.graph.builder import Builder
-from longcheck.graph.network import EvidenceNetwork
+from longcheck.graph.readout import NetworkReadout
 from longcheck.graph.weights import Calibration, WeightsNote, save_weights
 from longcheck.lab.calibrating import fit_calibration
 from longcheck.lab.examples import Example, examples_of
 from longcheck.lab.feature_cache import CachedEncoder
 from longcheck.lab.figures import macro_f1
-from longcheck.lab.fitting import fit_network, verdict_logits
+from longcheck.lab.fitting import fit_network
 from longcheck.models.encoders import Encoders
+from longcheck.models.layered import load_layered
 from longcheck.settings import Settings
 
 Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
@@ -43,6 +46,7 @@ def train(
     recipe: Recipe, settings: Settings, out: Path, notify: Callable[[str], None], progress: Progress
 ) -> WeightsNote:
     builder = Builder(_StoredEncoders(settings, notify), Authority({}))
+    frozen = load_layered(settings, notify) if settings.graph_encoder == "nested" else None
 
     def read(packs: Mapping[Path, int | None], *, strays: bool) -> list[Example]:
         examples = []
@@ -56,20 +60,23 @@ def train(
     if not taught:
         raise InputError("too few claims to train on: none with evidence is left once some are held out")
     notify(f"training on {len(taught)} claims, with {len(examples) - len(taught)} held out")
-    network = fit_network(taught, recipe.seed, messages=recipe.messages)
+    with progress("training steps") as advance:
+        network = fit_network(taught, recipe.seed, advance, messages=recipe.messages, frozen=frozen)
+    readout = NetworkReadout(network, Calibration(), frozen)
     calibrating = read(dict.fromkeys(recipe.calibration_packs), strays=False)
     note = WeightsNote(
         nli_model=settings.nli_model,
         rerank_model=settings.rerank_model,
         vector_size=len(taught[0].graph.together.vector),
+        nested_size=frozen.size if frozen else None,
         messages=recipe.messages,
-        calibration=fit_calibration(verdict_logits(network, calibrating), calibrating)
+        calibration=fit_calibration(_verdict_logits(readout, calibrating), calibrating)
         if calibrating
         else Calibration(),
         training={
             "seed": recipe.seed,
             "claims": {pack.name: sum(each.pack == pack.name for each in taught) for pack in recipe.packs},
-            "held_out_macro_f1": dict(_held_out_figures(network, examples)),
+            "held_out_macro_f1": dict(_held_out_figures(readout, examples)),
             "calibrated_on": [pack.name for pack in recipe.calibration_packs],
         },
     )
@@ -77,11 +84,15 @@ def train(
     return note
 
 
-def _held_out_figures(network: EvidenceNetwork, examples: Sequence[Example]) -> dict[str, float]:
+def _verdict_logits(readout: NetworkReadout, examples: Sequence[Example]) -> Tensor:
+    return readout.output([example.graph for example in examples]).verdicts
+
+
+def _held_out_figures(readout: NetworkReadout, examples: Sequence[Example]) -> dict[str, float]:
     """Supported against all else, by pack."""
     figures = {}
     for pack in dict.fromkeys(example.pack for example in examples):
         if held := [example for example in examples if example.held_out and example.pack == pack]:
-            guesses = (verdict_logits(network, held).softmax(-1)[:, 0] > 0.5).tolist()
+            guesses = (_verdict_logits(readout, held).softmax(-1)[:, 0] > 0.5).tolist()
             figures[pack] = round(macro_f1([example.claim.label for example in held], guesses), 3)
     return figures

@@ -27,7 +27,8 @@ def reading():
 def node(*, context=True, references=1):
     cited = tuple(ReferenceNode("u", "t", True, torch.rand(NEIGHBOUR_SIZE)) for _ in range(references))
     around = torch.rand(NEIGHBOUR_SIZE) if context else None
-    return EvidenceNode(Passage("text", "url"), torch.randn(1).item(), 0.5, (), Licence(), reading(), around, cited)
+    relevance = torch.randn(1).item()
+    return EvidenceNode(Passage("text", "url"), relevance, 0.5, (), Licence(), reading(), around, cited, "claim")
 
 
 def run(network, *graphs, edges=TorchEdges):
