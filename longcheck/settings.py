@@ -50,6 +50,7 @@ _NOT_REPORTED = {
     "model_timeout",
     "search_url",
     "base_url",
+    "adapter",  # its content is part of the model's identity
 }
 
 
@@ -82,6 +83,7 @@ class Settings(BaseSettings):
     precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
 
     model: str | None = None
+    adapter: Path | None = None
     base_url: str | None = None
     decomposer: Literal["rules", "llm"] | None = None
     confidence: Literal["auto", "stated", "probability"] = "auto"
@@ -129,6 +131,8 @@ class Settings(BaseSettings):
             raise ValueError("--search searxng needs --search-url")
         if self.decomposer == "llm" and not self.model:
             raise ValueError("--decomposer llm needs --model")
+        if self.adapter and not (self.model or "").startswith("hf:"):
+            raise ValueError("--adapter needs --model hf:NAME_OR_FOLDER; a server loads adapters by its own options")
         if self.offline and not self.cache:
             raise ValueError("--offline replays the cache, so it cannot go with --no-cache")
         if self.allow_knowledge and self.require_evidence:

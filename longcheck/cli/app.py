@@ -25,6 +25,7 @@ _COMMANDS = {
     "cache": "cache",
     "eval": "evaluate",
     "train": "train",
+    "finetune": "finetune",
 }
 
 

@@ -45,6 +45,7 @@ encoder_options = together(
 
 model_options = together(
     click.option("--model", metavar="NAME", help="Use an LLM: a server's model, or hf:NAME_OR_FOLDER in process."),
+    click.option("--adapter", metavar="DIR", help="A LoRA adapter for an hf: model, as `longcheck finetune` makes."),
     click.option("--base-url", metavar="URL", help="The OpenAI-compatible server of --model."),
     click.option("--decomposer", metavar="rules|llm", help="What finds the claims.  [default: llm with --model]"),
     click.option("--prompts", metavar="DIR", help="A folder of prompts that replace the shipped ones."),

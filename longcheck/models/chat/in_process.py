@@ -9,12 +9,11 @@ from operator import eq
 from pathlib import Path
 from typing import Any
 
-from jinja2 import TemplateError
-
 from longcheck.errors import CheckError, InputError
+from longcheck.models.chat.adapter import Adapter
+from longcheck.models.chat.loading import context_length, encode_prompt, load_pretrained
 from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, TOP_TOKENS, Message, Reply, Request
-from longcheck.models.chat.replies import first_word_at, one_line
-from longcheck.models.hub import model_folder
+from longcheck.models.chat.replies import first_word_at
 from longcheck.settings import Settings
 
 REMEMBERED_PROMPTS = 4
@@ -31,6 +30,7 @@ class InProcessModel:
         self._name = name
         self._settings = settings
         self._notify = notify
+        self._adapter = Adapter(settings.adapter) if settings.adapter else None
         self._busy = threading.Lock()
         self._memories: dict[Message, tuple[list[int], Any]] = {}
 
@@ -40,13 +40,14 @@ class InProcessModel:
         files = sorted(path for path in folder.iterdir() if path.is_file()) if folder.is_dir() else []
         stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
         version = f" {hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]}" if stamps else ""
-        return f"hf:{self._name}{version} in {self._settings.precision} precision"
+        adapted = f" with adapter {self._adapter.digest}" if self._adapter else ""
+        return f"hf:{self._name}{version}{adapted} in {self._settings.precision} precision"
 
     def complete(self, request: Request) -> Reply:
         with self._busy:
             tokenizer, model = self._loaded
-            prompt = self._encode(request.messages)
-            room = getattr(model.config.get_text_config(), "max_position_embeddings", None) or float("inf")
+            prompt = encode_prompt(tokenizer, request.messages)
+            room = context_length(model)
             if len(prompt) + request.max_tokens > room:
                 raise CheckError(CONTEXT_OVERFLOW, f"the prompt is too long for the model's {room} tokens")
             output = self._generate(prompt, request)
@@ -60,43 +61,16 @@ class InProcessModel:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        import torch
-        from safetensors import SafetensorError
-        from transformers import AutoModelForCausalLM, AutoTokenizer
-        from transformers.utils import logging
-
         from longcheck.models.linear import quicken
         from longcheck.models.runtime import choose_runtime
 
+        tokenizer, model = load_pretrained(self._name, self._settings, self._notify)
+        if self._adapter:
+            model = self._adapter.merged_into(model, self._name)
         runtime = choose_runtime(self._settings)
-        # Unlike the encoders, an LLM in float32 would not fit most GPUs.
-        halved = self._settings.precision == "auto" and runtime.device == "cuda" and torch.cuda.is_bf16_supported()
-        folder = model_folder(self._name, offline=self._settings.offline, notify=self._notify)
-        logging.disable_progress_bar()
-        try:
-            tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            if not tokenizer.chat_template:
-                raise InputError(f"hf:{self._name} is not a chat model: its tokenizer has no chat template")
-            dtype = torch.bfloat16 if halved else runtime.dtype
-            model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, trust_remote_code=False)
-            model.to(runtime.device).eval().requires_grad_(False)
-            if runtime.device == "cpu" and model.config.model_type in _PLAIN_LINEAR_LAYERS:
-                quicken(model, int8=runtime.int8)
-            return tokenizer, model
-        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-            raise InputError(f"cannot load the model hf:{self._name}: {one_line(str(error), 200)}") from error
-
-    def _encode(self, messages: tuple[Message, ...]) -> list[int]:
-        tokenizer, _ = self._loaded
-        turns = [message.model_dump() for message in messages]
-        for turn in turns:
-            for control in tokenizer.all_special_tokens:
-                turn["content"] = turn["content"].replace(control, " ")
-        try:
-            encoded = tokenizer.apply_chat_template(turns, add_generation_prompt=True, enable_thinking=False)
-        except TemplateError as error:
-            raise InputError(f"the chat template of hf:{self._name} rejects the prompt: {error}") from error
-        return list(encoded["input_ids"])
+        if runtime.device == "cpu" and model.config.model_type in _PLAIN_LINEAR_LAYERS:
+            quicken(model, int8=runtime.int8)
+        return tokenizer, model
 
     def _generate(self, prompt: list[int], request: Request) -> Any:
         import torch
