@@ -95,7 +95,7 @@ class Encoders:
     def __init__(self, settings: Settings, notify: Callable[[str], None]) -> None:
         self._settings = settings
         self._notify = notify
-        self.runtime = choose_runtime(settings)
+        self.runtime = choose_runtime(settings, prefers_int8=True)
 
     @cached_property
     def entailment(self) -> PairEncoder:
@@ -129,7 +129,7 @@ def _load(folder: Path, runtime: Runtime, longest: int, *, classifier: bool, pac
     model: Transformer
     try:
         if packed and runtime.device == "cpu" and can_pack(folder, classifier=classifier):
-            model = PackedTransformer(folder, runtime)
+            model = PackedTransformer(folder, runtime, longest)
         else:
             from longcheck.models.general import GeneralTransformer  # it imports transformers
 

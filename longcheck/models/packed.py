@@ -22,7 +22,6 @@ from longcheck.models.runtime import Runtime
 
 # The matrix library compiles and keeps a kernel for each new shape, so we offer it few.
 _ROW_STEP = 16
-_LONGEST = 512
 _ARCHITECTURES: dict[str, dict[str, Any]] = {
     "bert": {"hidden_act": "gelu"},
     "deberta-v2": {
@@ -58,7 +57,7 @@ def can_pack(folder: Path, *, classifier: bool) -> bool:
 
 
 class PackedTransformer:
-    def __init__(self, folder: Path, runtime: Runtime) -> None:
+    def __init__(self, folder: Path, runtime: Runtime, longest: int) -> None:
         weights = _Weights(folder)
         config = weights.config
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -74,7 +73,7 @@ class PackedTransformer:
             self._places, self._types = (
                 weights[f"embeddings.{of}_embeddings.weight"] for of in ("position", "token_type")
             )
-        self._attend = _plain_attention if self._is_bert else self._relative_attention(weights)
+        self._attend = _plain_attention if self._is_bert else self._relative_attention(weights, longest)
         self.labels: list[str] = []
         if "classifier.weight" in weights.names:
             # In bfloat16 the logits would come in steps coarse enough to tie.
@@ -95,16 +94,12 @@ class PackedTransformer:
         bounds = _bounds(texts)
         hidden = _padded(self._embed(texts))
         for depth, layer in enumerate(self._layers):
-            projected = layer.project(hidden).unflatten(1, (3, self._heads, -1)).permute(1, 2, 0, 3)
+            projected = self._by_head(layer.project(hidden))
             is_cut = first_only and layer is self._layers[-1]
-            attended = []
-            for start, end in bounds:
-                queries, keys, values = projected[:, :, start:end].to(
-                    torch.float32, memory_format=torch.contiguous_format
-                )
-                attended.append(
-                    self._attend(depth, queries[:, :1] if is_cut else queries, keys, values).transpose(0, 1)
-                )
+            attended = [
+                self._attend(depth, projected[:, :, start:end], 1 if is_cut else end - start).transpose(0, 1)
+                for start, end in bounds
+            ]
             if is_cut:
                 hidden = _padded(hidden[[start for start, _ in bounds]])
             hidden = layer.finish(_padded(torch.cat(attended).flatten(1).to(self._dtype)), hidden)
@@ -117,15 +112,13 @@ class PackedTransformer:
             rows += self._types[torch.tensor([kind for text in texts for kind in text.type_ids])]
         return self._norm(rows).to(self._dtype)
 
-    def _relative_attention(self, weights: "_Weights") -> RelativeAttention:
+    def _relative_attention(self, weights: "_Weights", longest: int) -> RelativeAttention:
         table = _Norm(weights, "encoder.LayerNorm", torch.float32)(weights["encoder.rel_embeddings.weight"].float())
-        projected = []
-        for layer in self._layers:
-            queries, keys, _ = (
-                layer.project(table.to(self._dtype)).unflatten(1, (3, self._heads, -1)).permute(1, 2, 0, 3)
-            )
-            projected.append((queries.float().contiguous(), keys.float().contiguous()))
-        return RelativeAttention(projected, weights.config["max_position_embeddings"], _LONGEST)
+        projected = [self._by_head(layer.project(table.to(self._dtype)))[:2] for layer in self._layers]
+        return RelativeAttention(projected, weights.config["max_position_embeddings"], longest)
+
+    def _by_head(self, projected: Tensor) -> Tensor:
+        return projected.view(len(projected), 3, self._heads, -1).permute(1, 2, 0, 3)
 
 
 class _Weights:
@@ -175,8 +168,9 @@ class _Layer:
         return self._second_norm(self._narrow(gelu(self._widen(hidden))).add_(hidden))
 
 
-def _plain_attention(depth: int, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-    return scaled_dot_product_attention(queries[None], keys[None], values[None])[0]
+def _plain_attention(depth: int, text: Tensor, asking: int) -> Tensor:
+    queries, keys, values = text[:, None].to(torch.float32, memory_format=torch.contiguous_format)
+    return scaled_dot_product_attention(queries[:, :, :asking], keys, values)[0]
 
 
 def _bounds(texts: Sequence[Encoding]) -> list[tuple[int, int]]:

@@ -8,21 +8,27 @@ from torch import Tensor
 
 
 class RelativeAttention:
-    def __init__(self, projected: Sequence[tuple[Tensor, Tensor]], farthest: int, longest: int) -> None:
-        """`projected` holds each layer's table of distances as queries and as keys: (head, bucket, size)."""
-        self._projected = projected
-        buckets = projected[0][0].shape[1] // 2
-        places = torch.arange(longest)
-        self._rows = (_bucket(places[:, None] - places, buckets // 2, farthest) + buckets).clamp(0, 2 * buckets - 1)
+    def __init__(self, projected: Sequence[Tensor], farthest: int, longest: int) -> None:
+        """`projected` holds each layer's projection of the distance buckets: (query or key, head, bucket, size)."""
+        buckets = projected[0].shape[2] // 2
+        rows = (_bucket(torch.arange(-longest, longest + 1), buckets // 2, farthest) + buckets).clamp(
+            0, 2 * buckets - 1
+        )
+        # One row a distance, as a query meets the keys and as a key meets the queries. Then scores need no gathering.
+        self._tables = [torch.cat([table[1][:, rows.flip(0)], table[0][:, rows]]) for table in projected]
+        self._longest = longest
 
-    def __call__(self, depth: int, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-        heads, asking, length = len(queries), queries.shape[1], keys.shape[1]
-        low, high = int(self._rows[0, length - 1]), int(self._rows[asking - 1, 0]) + 1
-        rows = (self._rows[:asking, :length] - low).expand(heads, -1, -1)
-        position_queries, position_keys = (table[:, low:high] for table in self._projected[depth])
-        scores = (queries @ position_keys.mT).gather(2, rows).add_((position_queries @ keys.mT).gather(1, rows))
-        scale = (3 * queries.shape[-1]) ** -0.5
-        return scores.baddbmm_(queries, keys.mT, beta=scale, alpha=scale).softmax(-1) @ values
+    def __call__(self, depth: int, text: Tensor, asking: int) -> Tensor:
+        """What the first `asking` tokens gather, from a text's (query or key or value, head, token, size)."""
+        _, heads, length, size = text.shape
+        table = self._tables[depth][:, self._longest + 1 - length : self._longest + 1 + length].contiguous()
+        by_distance = text[:2].flatten(0, 1) @ table.mT
+        # Each token's row is read one place further left than the row before.
+        by_token = by_distance.as_strided((2 * heads, length, length), (2 * length**2, 2 * length - 1, 1), length - 1)
+        scores = by_token[:heads, :asking].to(torch.float32, copy=True).add_(by_token[heads:].mT[:, :asking])
+        queries, keys, values = text.to(torch.float32, memory_format=torch.contiguous_format)
+        scale = (3 * size) ** -0.5
+        return scores.baddbmm_(queries[:, :asking], keys.mT, beta=scale, alpha=scale).softmax(-1) @ values
 
 
 def _bucket(distances: Tensor, exact: int, farthest: int) -> Tensor:

@@ -20,7 +20,7 @@ class Runtime:
         return "int8" if self.int8 else str(self.dtype).removeprefix("torch.")
 
 
-def choose_runtime(settings: Settings) -> Runtime:
+def choose_runtime(settings: Settings, *, prefers_int8: bool = False) -> Runtime:
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     device = next(name for name in present if present[name]) if settings.device == "auto" else settings.device
     if not present[device]:
@@ -31,7 +31,8 @@ def choose_runtime(settings: Settings) -> Runtime:
     has_bfloat16, has_int8 = _has(device, "avx512_bf16", "amx_bf16"), _has(device, "avx512_vnni", "avx_vnni")
     if settings.precision == "int8" and not has_int8:
         raise InputError("--precision int8 needs an x86 processor with VNNI, and --device cpu where there is a GPU")
-    return Runtime(device, torch.bfloat16 if has_bfloat16 else torch.float32, settings.precision == "int8")
+    int8 = has_int8 and (prefers_int8 or settings.precision == "int8")
+    return Runtime(device, torch.bfloat16 if has_bfloat16 else torch.float32, int8)
 
 
 def _has(device: str, *abilities: str) -> bool:
