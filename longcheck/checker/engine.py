@@ -38,7 +38,7 @@ class Engine:
             "rerank": settings.rerank_model,
             "embedding": settings.embedding_model,
         }
-        self.models["precision"] = str(self.encoders.runtime.dtype).removeprefix("torch.")
+        self.models["precision"] = self.encoders.runtime.precision
         readout = self._choose_readout(notify)
         self.calibrated = isinstance(readout, NetworkReadout) and not chat
         self._weigher = Weigher(
