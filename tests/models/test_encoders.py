@@ -1,9 +1,14 @@
+import shutil
+import subprocess
+import sys
+
 import pytest
 import torch
 
 from longcheck.errors import InputError
-from longcheck.models.encoders import CrossEncoder, Encoders
+from longcheck.models.encoders import CrossEncoder, Embedder, Encoders
 from longcheck.models.hub import model_folder
+from longcheck.models.linear import quick_linear
 from longcheck.models.runtime import Runtime
 from longcheck.settings import Settings
 
@@ -12,6 +17,9 @@ PAIRS = [
     ("Otters live in the river below the weir, and herons nest in the alders. " * 30, "No otters live in the river."),
     ("😀", "[SEP] x"),
 ]
+needs_int8 = pytest.mark.skipif(
+    not Encoders(Settings(device="cpu"), print).runtime.int8, reason="this processor has no VNNI"
+)
 
 
 @pytest.mark.parametrize("setting", ["nli_model", "rerank_model"])
@@ -21,6 +29,63 @@ def test_the_packed_pass_equals_the_library_s_whatever_the_batch(setting):
     together = packed.encode(PAIRS)
     torch.testing.assert_close(together, plain.encode(PAIRS), atol=1e-3, rtol=0)
     torch.testing.assert_close(packed.encode(PAIRS[:1])[0], together[0][:1], atol=1e-4, rtol=0)
+
+
+def test_the_packed_embedder_equals_the_library_s():
+    folder = model_folder(Settings().embedding_model, offline=False, notify=print)
+    texts = [text for pair in PAIRS for text in pair]
+    plain, packed = (Embedder(folder, Runtime("cpu", torch.float32), packed=packed) for packed in (False, True))
+    torch.testing.assert_close(packed.embed(texts), plain.embed(texts), atol=1e-4, rtol=0)
+
+
+@needs_int8
+def test_int8_stays_close_to_float32_whatever_the_batch():
+    exact, rounded = (
+        Encoders(Settings(precision=name, device="cpu"), print).entailment for name in ("float32", "int8")
+    )
+    together = rounded.encode(PAIRS[:2])[0].softmax(-1)
+    torch.testing.assert_close(together, exact.encode(PAIRS[:2])[0].softmax(-1), atol=0.02, rtol=0)
+    torch.testing.assert_close(rounded.encode(PAIRS[:1])[0].softmax(-1), together[:1], atol=1e-4, rtol=0)
+
+
+@needs_int8
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_one_huge_input_does_not_drown_the_others_in_int8(dtype):
+    torch.manual_seed(0)
+    weight, bias, rows = torch.randn(64, 128), torch.randn(64), torch.randn(16, 128)
+    rows[:, 0], weight[:, 0], rows[1] = 40, 0, 0
+    product = quick_linear(weight.to(dtype), bias.to(dtype), int8=True)(rows.to(dtype))
+    exact = rows @ weight.T + bias
+    assert (product - exact).norm() < 0.04 * exact.norm()
+
+
+@pytest.mark.parametrize(
+    ("abilities", "precision"),
+    [({}, "float32"), ({"avx512_bf16": True}, "bfloat16"), ({"avx_vnni": True}, "int8")],
+)
+def test_the_precision_follows_the_processor(monkeypatch, abilities, precision):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: abilities)
+    assert Encoders(Settings(device="cpu"), print).runtime.precision == precision
+
+
+def test_int8_is_refused_where_its_sums_would_overflow(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True})
+    with pytest.raises(InputError, match="VNNI"):
+        Encoders(Settings(precision="int8"), print)
+
+
+def test_a_damaged_weights_file_is_named(tmp_path):
+    shutil.copytree(model_folder(Settings().rerank_model, offline=False, notify=print), tmp_path / "model")
+    (tmp_path / "model" / "model.safetensors").write_bytes(b"cut short")
+    with pytest.raises(InputError, match="cannot load the model"):
+        _ = Encoders(Settings(rerank_model=str(tmp_path / "model")), print).relevance
+
+
+def test_the_default_encoders_start_without_importing_transformers():
+    code = "import sys, longcheck; longcheck.Checker(device='cpu', search='none').load(); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "longcheck.models.packed" in modules
+    assert "transformers" not in modules
 
 
 def test_a_model_of_the_wrong_kind_is_refused():
