@@ -64,7 +64,8 @@ def finetune_command(
         raise InputError("only a model that runs in process can be trained: give --model hf:NAME_OR_FOLDER")
     if out and not find_spec("peft"):
         raise missing_extra("longcheck finetune", "finetune")
-    check_outputs([records, out and out / NOTE_FILE], [data := data_file(data)])
+    data = data_file(data)
+    check_outputs([records, out and out / NOTE_FILE], [data, data.with_name("pages.jsonl.gz")])
     chosen = records_of(data, settings, sample, recipe["seed"])
     if records:
         write_whole(records, "".join(each.model_dump_json(exclude_none=True) + "\n" for each in chosen))

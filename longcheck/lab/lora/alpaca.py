@@ -32,7 +32,7 @@ class AlpacaRecord(Record):
     def answering(cls, messages: Sequence[Message], output: str, taught_characters: int | None = None) -> Self:
         system = messages[0].content if messages[0].role == "system" else ""
         turns = [message.content for message in messages[bool(system) :]]
-        if turns and turns[-1]:
+        if len(turns) % 2 and turns[-1]:
             history = tuple(zip(turns[:-1:2], turns[1::2], strict=True))
             record = cls(
                 system=system,
