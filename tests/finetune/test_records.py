@@ -54,11 +54,12 @@ def pack(tmp_path):
         ("train.tsv", TABLE.encode()),
         ("train.tsv", (TABLE + "\t\t\t\t\n\n").replace("\n", "\r\n").encode("utf-16")),
         ("train.tsv", TABLE.replace("pants-fire", "Pants Fire ").encode("cp1252")),
+        ("train.tsv", TABLE.replace('"The', '"""The').replace("said.", 'said."').encode()),
         ("train.jsonl", LINES.encode("utf-8-sig")),
         ("train.jsonl.gz", gzip.compress(LINES.encode())),
         ("train.json", json.dumps(LIAR, indent=4).encode()),
     ],
-    ids=["table", "windows", "typed", "lines", "gzip", "array"],
+    ids=["table", "windows", "typed", "spreadsheet", "lines", "gzip", "array"],
 )
 def test_six_ratings_become_two_answers_however_the_file_is_saved(name, data, records_from, tmp_path):
     Path(name).write_bytes(data)

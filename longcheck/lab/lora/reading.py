@@ -103,12 +103,18 @@ def _entries(path: Path) -> Iterator[Entry]:
             yield from read_entries(path, encoding, lambda _: False)
             return
         text.seek(0)
-        # LIAR has no header, and its quotation marks are plain text: a CSV reader would run rows together.
+        # LIAR has no header, and its quotation marks need not pair up: a CSV reader would run rows together.
         for number, line in enumerate(text, 1):
             if len(cells := line.split("\t")) > 2 and line.strip():
-                yield Entry(number, {"label": cells[1], "claim": cells[2]})
+                yield Entry(number, {"label": _unquoted(cells[1]), "claim": _unquoted(cells[2])})
             elif line.strip():
                 yield Entry(number, problem="neither a JSON object nor LIAR's id, label and statement between tabs")
+
+
+def _unquoted(cell: str) -> str:
+    """A spreadsheet saves a cell with quotation marks inside another pair, and doubles its own."""
+    quoted = re.fullmatch(r'"((?:[^"]|"")*)"', cell.strip())
+    return quoted[1].replace('""', '"') if quoted else cell
 
 
 def _item(entry: Entry) -> TrainingClaim | AlpacaRecord:
