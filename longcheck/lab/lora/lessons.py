@@ -37,7 +37,8 @@ def records_of(path: Path, settings: Settings, sample: int | None, seed: int) ->
     items = read_data(path)
     claims = [item for item in items if isinstance(item, TrainingClaim)]
     titles = _titles(path.with_name("pages.jsonl.gz")) if path.name == "claims.jsonl" else {}
-    found = [*(item for item in items if isinstance(item, AlpacaRecord)), *_lessons(claims, titles)]
+    found: list[_Lesson | AlpacaRecord] = [item for item in items if isinstance(item, AlpacaRecord)]
+    found += _lessons(claims, titles)
     if not found:
         raise InputError(f"{path} holds nothing to train on: its claims are unverifiable, and have no evidence")
     prompts, worded = Prompts(settings.prompts), _short_record if wants_short_replies(settings) else _stated_record
