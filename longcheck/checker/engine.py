@@ -15,7 +15,7 @@ from longcheck.graph.builder import Builder, CitedPages
 from longcheck.graph.dossier import Find
 from longcheck.graph.readout import NetworkReadout, PlainReadout, Readout
 from longcheck.graph.unranked import weigh_by_words
-from longcheck.graph.weigher import Weigher
+from longcheck.graph.weigher import QUICK_SHORTLIST, SHORTLIST, Weigher
 from longcheck.graph.weights import SHIPPED_NESTED_WEIGHTS, SHIPPED_WEIGHTS, load_weights
 from longcheck.models.chat import Chat
 from longcheck.models.encoders import Encoders
@@ -42,7 +42,11 @@ class Engine:
         readout = self._choose_readout(notify)
         self.calibrated = isinstance(readout, NetworkReadout) and not chat
         self._weigher = Weigher(
-            Builder(self.encoders, self._authority), readout, use_filter=settings.filter, threshold=settings.threshold
+            Builder(self.encoders, self._authority),
+            readout,
+            use_filter=settings.filter,
+            threshold=settings.threshold,
+            shortlist=SHORTLIST if chat else QUICK_SHORTLIST,
         )
 
     def agent(self, *, on_the_web: bool) -> Agent:

@@ -1,6 +1,6 @@
 """The graph stage as a whole: new passages in, each claim's pool brought up to date."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from longcheck.graph.builder import Builder, CitedPages, read_together
 from longcheck.graph.dossier import Dossier, Find
@@ -12,18 +12,20 @@ from longcheck.graph.readout import Readout
 
 BEST = 3
 """How many of a claim's most relevant passages the NLI model reads."""
-_SHORTLIST, _SHORTLIST_OF_A_FOLLOW_UP = 12, 4
+SHORTLIST, QUICK_SHORTLIST = 12, 8
+"""How many passages the reranker reads. The embedded engine's time goes on that; an LLM's does not."""
+_SHORTLIST_OF_A_FOLLOW_UP = 4
 # The reranker's logit from which a passage is taken to answer a follow-up query.
 _ANSWERS = 0.0
-_PLAINLY_SUPPORTED = 0.9
+_PLAIN = 0.9
 
 
-def rank(builder: Builder, finds: Sequence[Find]) -> None:
+def rank(builder: Builder, finds: Sequence[Find], shortlist: int = SHORTLIST) -> None:
     """Score the most promising of the new passages for relevance to the claim."""
     fresh = []
     for find in finds:
         dossier = find.dossier
-        size = _SHORTLIST_OF_A_FOLLOW_UP if _is_follow_up(find) else _SHORTLIST
+        size = _SHORTLIST_OF_A_FOLLOW_UP if _is_follow_up(find) else shortlist
         fresh += [(dossier, each) for each in builder.shortlist.best(find.query, dossier.unseen(find.hits), size)]
     scores = builder.relevance([(dossier.claim, passage) for dossier, passage in fresh])
     for (dossier, passage), score in zip(fresh, scores, strict=True):
@@ -74,23 +76,33 @@ def build_graphs(builder: Builder, groups: Sequence[tuple[Dossier, Sequence[Evid
 
 
 class Weigher:
-    def __init__(self, builder: Builder, readout: Readout, *, use_filter: bool, threshold: float) -> None:
+    def __init__(
+        self, builder: Builder, readout: Readout, *, use_filter: bool, threshold: float, shortlist: int
+    ) -> None:
         self._builder = builder
         self._readout = readout
-        self._plain = max(_PLAINLY_SUPPORTED, threshold)
+        self._plain = max(_PLAIN, threshold)
+        self._threshold = threshold
+        self._shortlist = shortlist
         self._cut_off = readout.calibration.cut_off if use_filter else 0.0
 
     def weigh(self, finds: Sequence[Find], cited: CitedPages) -> None:
-        rank(self._builder, finds)
+        rank(self._builder, finds, self._shortlist)
         _note_answers(self._builder, finds)
         dossiers = [find.dossier for find in finds]
         # An easy claim needs one passage.
         first = build_nodes(self._builder, [dossier for dossier in dossiers if not dossier.nodes], 1, cited)
-        self._fill_pools(first, [_without_joint_reading(dossier) for dossier in first])
+        self._fill_pools(first, [_read_apart(dossier.nodes.values()) for dossier in first])
         doubtful = [dossier for dossier in dossiers if not self._is_plainly_supported(dossier)]
         grown = build_nodes(self._builder, doubtful, BEST, cited)
         groups = self._filtered([dossier for dossier in doubtful if dossier in first or dossier in grown])
+        self._fill_pools([dossier for dossier, _ in groups], [_read_apart(nodes) for _, nodes in groups])
+        # The joint premise is the longest text of all. A refutation needs it more: it can clear a false alarm.
+        groups = [group for group in groups if not self._is_settled(group[0].pool)]
         self._fill_pools([dossier for dossier, _ in groups], build_graphs(self._builder, groups))
+
+    def _is_settled(self, pool: Pool) -> bool:
+        return pool.supported >= self._threshold or pool.refuted >= self._plain
 
     def _fill_pools(self, dossiers: Sequence[Dossier], graphs: Sequence[ClaimGraph]) -> None:
         for dossier, graph, score in zip(dossiers, graphs, self._readout.score(graphs), strict=True):
@@ -108,7 +120,7 @@ class Weigher:
 
     def _filtered(self, dossiers: Sequence[Dossier]) -> list[tuple[Dossier, list[EvidenceNode]]]:
         """Each claim's nodes of enough quality. A claim that has none is left with an empty pool."""
-        graphs = [_without_joint_reading(dossier) for dossier in dossiers]
+        graphs = [_read_apart(dossier.nodes.values()) for dossier in dossiers]
         groups = []
         for dossier, graph, score in zip(dossiers, graphs, self._readout.score(graphs), strict=True):
             dossier.pool = Pool()
@@ -118,7 +130,7 @@ class Weigher:
         return groups
 
 
-def _without_joint_reading(dossier: Dossier) -> ClaimGraph:
-    """Exact for one node, and enough for the quality of several, in which the joint reading has no part."""
-    nodes = tuple(dossier.nodes.values())
+def _read_apart(found: Iterable[EvidenceNode]) -> ClaimGraph:
+    """The first passage's reading stands in for the joint one, which has no part in a passage's quality."""
+    nodes = tuple(found)
     return ClaimGraph(nodes, nodes[0].reading)

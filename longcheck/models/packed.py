@@ -22,6 +22,8 @@ from longcheck.models.runtime import Runtime
 
 # The matrix library compiles and keeps a kernel for each new shape, so we offer it few.
 _ROW_STEP = 16
+# In a narrower model, rounding to int8 costs all that it saves over bfloat16.
+_INT8_PAYS_FROM = 512
 _ARCHITECTURES: dict[str, dict[str, Any]] = {
     "bert": {"hidden_act": "gelu"},
     "deberta-v2": {
@@ -151,9 +153,11 @@ class _Layer:
     def __init__(self, weights: _Weights, depth: int, runtime: Runtime) -> None:
         prefix, suffix = f"encoder.layer.{depth}", "" if weights.config["model_type"] == "bert" else "_proj"
 
+        narrow = weights.config["hidden_size"] < _INT8_PAYS_FROM and runtime.dtype == torch.bfloat16
+
         def dense(*names: str) -> torch.nn.Module:
             pairs = [weights.pair(f"{prefix}.{name}", runtime.dtype) for name in names]
-            return quick_linear(*map(torch.cat, zip(*pairs, strict=True)), int8=runtime.int8)
+            return quick_linear(*map(torch.cat, zip(*pairs, strict=True)), int8=runtime.int8 and not narrow)
 
         self.project = dense(*(f"attention.self.{role}{suffix}" for role in ("query", "key", "value")))
         self._mix, self._widen, self._narrow = map(
