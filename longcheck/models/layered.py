@@ -1,4 +1,7 @@
-"""A frozen BERT encoder that runs a layer at a time, so that vectors from outside can join between its layers."""
+"""A frozen BERT encoder that runs a layer at a time, so that vectors from outside can join between its layers.
+
+Unlike the packed encoders it lets gradients through, which training those vectors needs.
+"""
 
 import json
 from collections.abc import Callable, Sequence

@@ -6,6 +6,7 @@ import pytest
 
 from longcheck.cli import main
 from longcheck.errors import InputError
+from longcheck.graph.weights import load_weights
 from longcheck.lab.figures import figures_of
 from longcheck.lab.labelled import LabelledClaim, read_labelled, sample_by_class
 from longcheck.records import CheckedClaim, Usage
@@ -94,3 +95,11 @@ def test_trained_weights_are_repeatable_and_decide_the_verdict(pack, capsys):
         main(["verify", "The Esk Mill opened in 1854.", "--sources", f"{pack}/pages.jsonl.gz", "--json", "-", *weights])
         confidences.append(json.loads(capsys.readouterr().out)["claims"][0]["confidence"])
     assert confidences[0] != confidences[1]
+
+
+def test_nested_weights_are_trained_by_the_same_command_and_known_by_their_file(pack, capsys):
+    assert main(["train", f"{pack}=4", "--graph-encoder", "nested", "--out", "mine"]) == 0
+    capsys.readouterr()
+    main(["verify", "The Esk Mill opened.", "--sources", f"{pack}/pages.jsonl.gz", "--json", "-", "--weights", "mine"])
+    assert "nested" in json.loads(capsys.readouterr().out)["models"]
+    assert load_weights(Path("mine"))[0].joining.mix.weight.any()
