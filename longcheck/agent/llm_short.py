@@ -29,7 +29,7 @@ class Odds(NamedTuple):
     false: float
 
 
-class _Words(NamedTuple):
+class Words(NamedTuple):
     title: str
     text: str
     context: str = ""
@@ -62,28 +62,28 @@ class ShortJudge:
         return Judgement(true, max(true, false), stances or dict.fromkeys(range(len(passages)), verdict))
 
     def _odds(self, claim: str, passages: Sequence[Shown]) -> Odds:
-        words = _as_one(passages) if passages else None
+        words = as_one(passages) if passages else None
         odds = self._raw_odds(claim, words)
         # Small models take a nearby value, or none at all, for agreement.
         if words and not numbers_in(claim) <= numbers_in(" ".join([*words[:3], *words.references])):
             return odds._replace(true=min(odds.true, 0.49))
         return odds
 
-    def _ask_odds(self, claim: str, words: _Words | None) -> Odds:
+    def _ask_odds(self, claim: str, words: Words | None) -> Odds:
         return self._ask(
             (self._request(claim, shown[0] if shown else None), read_odds)
             for shown in ever_less([words._asdict()] if words else [])
         )
 
 
-def _as_one(passages: Sequence[Shown]) -> _Words:
+def as_one(passages: Sequence[Shown]) -> Words:
     """The best passage's title, and every passage's words. Another page's title goes before its own passage."""
     title = passages[0]["title"]
     labels = [f"{each['title']}: " if each["title"] not in ("", title) else "" for each in passages]
     text = " ".join(label + each["text"] for label, each in zip(labels, passages, strict=True))
     context = " ".join(label + (each["context"] or each["text"]) for label, each in zip(labels, passages, strict=True))
     references = tuple(reference for each in passages for reference in each["references"])
-    return _Words(title, text, "" if context == text else context, references)
+    return Words(title, text, "" if context == text else context, references)
 
 
 def read_odds(reply: Reply) -> Odds:

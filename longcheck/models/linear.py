@@ -1,5 +1,6 @@
 """Linear layers for the processor, with weights laid out for oneDNN once, as torch.compile would, not on every call."""
 
+import math
 from functools import cache
 
 import torch
@@ -76,4 +77,4 @@ def _hadamard(dtype: torch.dtype) -> Tensor:
     matrix = torch.ones(1, 1)
     while len(matrix) < _BLOCK:
         matrix = torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]), matrix)
-    return (matrix * _BLOCK**-0.5).to(dtype)
+    return (matrix / math.sqrt(_BLOCK)).to(dtype)

@@ -27,8 +27,8 @@ class RelativeAttention:
         by_token = by_distance.as_strided((2 * heads, length, length), (2 * length**2, 2 * length - 1, 1), length - 1)
         scores = by_token[:heads, :asking].to(torch.float32, copy=True).add_(by_token[heads:].mT[:, :asking])
         queries, keys, values = text.to(torch.float32, memory_format=torch.contiguous_format)
-        scale = (3 * size) ** -0.5
-        return scores.baddbmm_(queries[:, :asking], keys.mT, beta=scale, alpha=scale).softmax(-1) @ values
+        scale = 1 / math.sqrt(3 * size)
+        return torch.bmm(scores.baddbmm_(queries[:, :asking], keys.mT, beta=scale, alpha=scale).softmax(-1), values)
 
 
 def _bucket(distances: Tensor, exact: int, farthest: int) -> Tensor:

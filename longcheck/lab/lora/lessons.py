@@ -96,7 +96,7 @@ def _even_sample(found: Sequence[_Lesson | AlpacaRecord], size: int, seed: int) 
 
 def _short_record(prompts: Prompts, lesson: _Lesson) -> AlpacaRecord:
     passages = show(lesson.evidence[: llm_short.MAX_PASSAGES], extras=0)
-    request = passage_request(prompts, lesson.claim, llm_short._as_one(passages)._asdict() if passages else None)
+    request = passage_request(prompts, lesson.claim, llm_short.as_one(passages)._asdict() if passages else None)
     word = "Unknown" if lesson.answer is None else str(lesson.answer)
     # The agent reads one word. Learning to stop after it would also cut the model's queries short.
     return AlpacaRecord.answering(request.messages, word, len(word))
