@@ -11,8 +11,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import accumulate
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
+
+from longcheck import Checker
 
 LONGCHECK = Path(sys.executable).with_name("longcheck")
 SAMPLE_SOURCES = Path(__file__).parent.parent / "samples" / "sources"
@@ -33,18 +36,30 @@ def warm(*command: str | Path) -> float:
     return median(run(*command)[0] for _ in range(3))
 
 
-def check(pack: Path, words: int) -> dict[str, float]:
-    """Check the pack's first answers as one text."""
-    text = ""
-    for line in (pack / "documents.jsonl").read_text(encoding="utf-8").splitlines():
-        if len(text.split()) < words:
-            text += json.loads(line)["response"] + "\n\n"
+def peak_memory(answers: list[str], pages: Path) -> dict[str, float]:
+    """Of one `check` on the first answers that make up 1,000 words."""
+    text = next(text for text in accumulate(answers) if len(text.split()) >= 1000)
     with tempfile.TemporaryDirectory() as folder:
-        answer, out = Path(folder, "answer.md"), Path(folder, "report.json")
+        answer = Path(folder, "answer.md")
         answer.write_text(text, encoding="utf-8")
-        seconds, peak = run(LONGCHECK, "check", answer, "--sources", pack / "pages.jsonl.gz", "--json", out)
-        claims = len(json.loads(out.read_text(encoding="utf-8"))["claims"])
-    return {"words": len(text.split()), "claims": claims, "seconds": round(seconds, 1), "peak_gb": round(peak, 2)}
+        seconds, peak = run(LONGCHECK, "check", answer, "--sources", pages, "--no-cache")
+    return {"words": len(text.split()), "seconds": round(seconds, 1), "peak_gb": round(peak, 2)}
+
+
+def growth(answers: list[str], pages: Path) -> dict[str, float]:
+    """All answers as one text, against the mean tenth of them, with start-up taken out."""
+    checker = Checker(sources=pages)
+
+    def seconds(text: str) -> float:
+        started = time.perf_counter()
+        checker.check(text)
+        return time.perf_counter() - started
+
+    seconds(answers[0])
+    whole = seconds("".join(answers))
+    tenth = mean(seconds("".join(answers[first::10])) for first in range(10))
+    words = len("".join(answers).split())
+    return {"words": words, "whole_s": round(whole, 1), "tenth_s": round(tenth, 1), "times": round(whole / tenth, 1)}
 
 
 def main(pack: Path) -> None:
@@ -55,8 +70,10 @@ def main(pack: Path) -> None:
         "import sentence_transformers": round(warm(sys.executable, "-c", "import sentence_transformers"), 2),
     }
     print(json.dumps(figures), flush=True)
-    for words in (400, 1000, 4000):
-        print(json.dumps(check(pack, words)), flush=True)
+    with (pack / "documents.jsonl").open(encoding="utf-8") as lines:
+        answers = [json.loads(line)["response"] + "\n\n" for line in lines]
+    for measure in (peak_memory, growth):
+        print(json.dumps(measure(answers, pack / "pages.jsonl.gz")), flush=True)
 
 
 if __name__ == "__main__":

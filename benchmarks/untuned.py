@@ -1,0 +1,18 @@
+"""longcheck without its shortcuts: in float32, with the long shortlist, and never stopping at fewer passages.
+
+    python benchmarks/untuned.py eval PACK --out untuned
+
+It takes the arguments of `longcheck`. Set its figures beside those of the same command without it.
+"""
+
+import sys
+
+import longcheck.cli
+from longcheck.checker import engine
+from longcheck.graph import weigher
+
+if __name__ == "__main__":
+    engine.QUICK_SHORTLIST = weigher.SHORTLIST
+    weigher._PLAIN = float("inf")
+    weigher.Weigher._is_settled = lambda *_: False
+    sys.exit(longcheck.cli.main([*sys.argv[1:], "--precision", "float32"]))
