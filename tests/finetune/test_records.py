@@ -28,7 +28,7 @@ PACK = [
         "label": False,
         "evidence": [
             {"url": BRIDGE, "text": "It opened in 1907.", "stance": "refute"},
-            {"url": BRIDGE, "text": "It is green.", "stance": "irrelevant"},
+            {"url": BRIDGE, "text": "It is green.", "stance": "Irrelevant"},
         ],
     },
     {
@@ -160,9 +160,11 @@ def test_a_sample_is_seeded_and_even(records_from):
         ("a.jsonl", b'{"instruction": " ", "output": "4"}', "both empty"),
         ("a.json", b'[{"claim": "A.", "label": true}', "cut off"),
         ("a.csv", b"claim,label\nA.,true\n", "between tabs"),
+        ("a.tsv", b"LIAR, training set\t\t\t\n" + TABLE.encode(), "line 1: neither a JSON object nor LIAR's"),
+        ("a.jsonl", b'{"prompt": "Add.", "completion": "4"}', "or instruction and output, are missing"),
         ("a.jsonl.gz", gzip.compress(LINES.encode())[:-9], "gzip"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_bad_data_is_refused_with_its_cause(name, data, cause, refusal):
     Path(name).write_bytes(data)

@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from longcheck.cli import main
 from longcheck.errors import InputError
 from longcheck.graph.weights import load_weights
 from longcheck.lab.figures import figures_of
-from longcheck.lab.labelled import LabelledClaim, read_labelled, sample_by_class
+from longcheck.lab.labelled import LabelledClaim, TrainingClaim, read_labelled, sample_by_class
 from longcheck.records import CheckedClaim, Usage
 
 MILLS = ["Arden", "Brack", "Colm", "Dray", "Esk", "Farrow"]
@@ -60,6 +61,72 @@ def test_labels_are_read_as_the_field_writes_them():
     write_lines(Path("c.jsonl"), [{"claim": "x", "label": True}, {"claim": "x", "label": "half-true"}])
     with pytest.raises(InputError, match="line 2: label"):
         read_labelled(Path("c.jsonl"), LabelledClaim)
+
+
+ROWS = [{"claim": "The café opened.", "label": True}, {"claim": "It’s shut.", "label": "Not supported"}]
+LINES = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
+READ = [LabelledClaim(claim="The café opened.", label=True), LabelledClaim(claim="It’s shut.", label=False)]
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("c.jsonl", LINES.replace("\n", "\r\n").encode("utf-16")),
+        ("c.jsonl", LINES.replace("\n", "\r").encode()),
+        ("c.jsonl", b"".join(line.encode("utf-8-sig") for line in LINES.splitlines(keepends=True))),
+        ("c.jsonl", "\n".join(json.dumps(row, indent=2) for row in ROWS).encode()),
+        ("c.json", json.dumps(ROWS, indent=2).encode()),
+        ("c.jsonl.gz", gzip.compress(LINES.encode())),
+    ],
+    ids=["windows", "mac", "joined", "indented", "array", "gzip"],
+)
+def test_claims_are_the_same_however_the_file_is_saved(name, data):
+    Path(name).write_bytes(data)
+    assert read_labelled(Path(name), LabelledClaim) == READ
+
+
+@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="pipes have no path here")
+def test_claims_can_come_through_a_pipe():
+    reading, writing = os.pipe()
+    os.write(writing, LINES.encode())
+    os.close(writing)
+    assert read_labelled(Path(f"/dev/fd/{reading}"), LabelledClaim) == READ
+    os.close(reading)
+
+
+def test_stances_and_verdicts_are_read_however_they_are_typed():
+    evidence = [{"text": "x", "stance": each} for each in ("Refute ", "Completely support", "IRRELEVANT", "supports")]
+    write_lines(Path("c.jsonl"), [{"claim": "x", "label": False, "verdict": "Refuted ", "evidence": evidence}])
+    (claim,) = read_labelled(Path("c.jsonl"), TrainingClaim)
+    assert claim.verdict == "refuted"
+    assert [each.stance for each in claim.evidence] == [
+        "refute",
+        "completely-support",
+        "irrelevant",
+        "completely-support",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"claim,label\nx,true\n", "line 1: not a JSON object like"),
+        (LINES.encode() + b'{"claim": "x",}', "line 3: not valid JSON"),
+        (b'{"claim": " ", "label": true}', "line 1: claim: it is empty"),
+        (b'{"claim": "x", "claim_label": "Not sure"}', "line 1: claim_label: 'Not sure' is none of true, false"),
+        (b'{"claim": "x", "label": true, "evidence": [{}]}', "line 1: evidence: text: Field required"),
+        (
+            b'{"claim": "x", "label": 1, "evidence": [{"text": "x", "stance": "for"}]}',
+            "line 1: evidence: stance: 'for'",
+        ),
+        (gzip.compress(LINES.encode(), mtime=0), "it is binary"),
+    ],
+    ids=range(7),
+)
+def test_bad_claims_are_refused_with_their_file_and_cause(data, cause):
+    Path("c.jsonl").write_bytes(data)
+    with pytest.raises(InputError, match=f"^c.jsonl: {cause}"):
+        read_labelled(Path("c.jsonl"), TrainingClaim)
 
 
 def test_a_sample_is_seeded_and_drawn_by_class():

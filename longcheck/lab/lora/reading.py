@@ -1,21 +1,14 @@
 """Training data: LIAR-RAW's JSON, LIAR's table, a pack's claims, or Alpaca records."""
 
-import gzip
-import json
 import re
-import shutil
-import zlib
-from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from pydantic import ValidationError, model_validator
+from pydantic import model_validator
 
-from longcheck.batch.formats import Entry, file_encoding, read_entries
-from longcheck.documents.decoding import well_formed
+from longcheck.batch.formats import Entry
 from longcheck.errors import InputError
-from longcheck.lab.labelled import GoldEvidence, TrainingClaim
+from longcheck.lab.labelled import GoldEvidence, TrainingClaim, keyword, read_rows, validated
 from longcheck.lab.lora.alpaca import AlpacaRecord
 from longcheck.records import Record
 
@@ -48,7 +41,7 @@ class RatedClaim(TrainingClaim):
     @model_validator(mode="before")
     @classmethod
     def _six_labels_to_two(cls, fields: Any) -> Any:
-        rating = re.sub(r"[ _]", "-", str(fields.get("label")).strip().lower())
+        rating = keyword(str(fields.get("label")))
         return fields | {"label": LIAR_LABELS[rating]} if rating in LIAR_LABELS else fields
 
     def distilled(self) -> TrainingClaim:
@@ -73,42 +66,16 @@ def data_file(path: Path) -> Path:
 
 
 def read_data(path: Path) -> list[TrainingClaim | AlpacaRecord]:
-    try:
-        items = [_item(entry) for entry in _unzipped_entries(path)]
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{path}: its gzip data is damaged or cut short") from error
-    except UnicodeError as error:
-        raise InputError(f"{path} mixes text encodings: save it as UTF-8") from error
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-    if not items:
-        raise InputError(f"{path} holds nothing to train on")
-    return items
+    if items := read_rows(path, _item, _liar_line):
+        return items
+    raise InputError(f"{path} holds nothing to train on")
 
 
-def _unzipped_entries(path: Path) -> Iterator[Entry]:
-    with TemporaryDirectory(prefix="longcheck-") as folder:
-        if path.suffix.lower() == ".gz":
-            with gzip.open(path) as zipped, (path := Path(folder, path.stem)).open("wb") as plain:
-                shutil.copyfileobj(zipped, plain)
-        yield from _entries(path)
-
-
-def _entries(path: Path) -> Iterator[Entry]:
-    encoding = file_encoding(path)
-    with path.open(encoding=encoding) as text:
-        if re.match(r"\s*(\{|\[\s*[{\]])", text.read(4096)):
-            yield from read_entries(path, encoding, lambda _: False)
-            return
-        text.seek(0)
-        # LIAR has no header, and its quotation marks need not pair up: a CSV reader would run rows together.
-        for number, line in enumerate(text, 1):
-            if len(cells := line.split("\t")) > 2 and line.strip():
-                yield Entry(number, {"label": _unquoted(cells[1]), "claim": _unquoted(cells[2])})
-            elif line.strip():
-                yield Entry(number, problem="neither a JSON object nor LIAR's id, label and statement between tabs")
+def _liar_line(number: int, line: str) -> Entry:
+    """LIAR has no header, and its quotation marks need not pair up: a CSV reader would run rows together."""
+    if len(cells := line.split("\t")) > 2 and cells[1].strip() and cells[2].strip():
+        return Entry(number, {"label": _unquoted(cells[1]), "claim": _unquoted(cells[2])})
+    return Entry(number, problem="neither a JSON object nor LIAR's id, label and statement between tabs")
 
 
 def _unquoted(cell: str) -> str:
@@ -117,18 +84,9 @@ def _unquoted(cell: str) -> str:
     return quoted[1].replace('""', '"') if quoted else cell
 
 
-def _item(entry: Entry) -> TrainingClaim | AlpacaRecord:
-    if not isinstance(entry.value, dict):
-        raise InputError(f"line {entry.line}: {entry.problem or 'not a JSON object'}")
-    fields = well_formed(json.dumps(entry.value, ensure_ascii=False))
-    try:
-        if "claim" not in entry.value and entry.value.keys() & {"instruction", "output"}:
-            return AlpacaRecord.model_validate_json(fields)
-        return RatedClaim.model_validate_json(fields).distilled()
-    except ValidationError as error:
-        first = error.errors()[0]
-        problem = first["msg"].removeprefix("Value error, ")
-        if first["loc"] == ("label",) and first["type"] != "missing":
-            problem = f"{str(first['input'])[:40]!r} is none of {', '.join(LIAR_LABELS)}"
-        field = "".join(f"{part}: " for part in first["loc"] if isinstance(part, str))
-        raise InputError(f"line {entry.line}: {field}{problem}") from error
+def _item(row: dict[str, Any]) -> TrainingClaim | AlpacaRecord:
+    if "claim" in row:
+        return validated(row, RatedClaim, LIAR_LABELS).distilled()
+    if row.keys() & {"instruction", "output"}:
+        return validated(row, AlpacaRecord, ())
+    raise InputError("claim and label, or instruction and output, are missing")
