@@ -31,7 +31,7 @@ def rate(text: str) -> float:
 )
 @click.option("--records", metavar="PATH", help="Write the Alpaca records here. Without --out, nothing is trained.")
 @click.option("--restart", is_flag=True, help="Replace the checkpoint or adapter that --out holds.")
-@click.option("--sample", type=_COUNT, metavar="N", help="Take N records, with each answer as often as the others.")
+@click.option("--sample", type=_COUNT, metavar="N", help="Take N records; of claims, each answer equally often.")
 @click.option("--seed", default=0, type=click.IntRange(0, 2**32), help="The seed of the sample and the training.")
 @click.option("--epochs", default=1, type=_COUNT, help="Passes over the records.")
 @click.option("--batch-size", default=16, type=_COUNT, help="Records in a step. It does not change the memory needed.")
@@ -51,7 +51,6 @@ def finetune_command(
     """
     from longcheck.lab.lora.lessons import records_of
     from longcheck.lab.lora.reading import data_file
-    from longcheck.models.chat.adapter import NOTE_FILE
     from longcheck.models.chat.opening import IN_PROCESS
 
     recipe = {name: options.pop(name) for name in ("epochs", "batch_size", "learning_rate", "rank", "seed")}
@@ -65,7 +64,8 @@ def finetune_command(
     if out and not find_spec("peft"):
         raise missing_extra("longcheck finetune", "finetune")
     data = data_file(data)
-    check_outputs([records, out and out / NOTE_FILE], [data, data.with_name("pages.jsonl.gz")])
+    prompts = settings.prompts.glob("*.j2") if settings.prompts else ()
+    _check_paths(records, out, [data, data.with_name("pages.jsonl.gz"), *prompts])
     chosen = records_of(data, settings, sample, recipe["seed"])
     if records:
         write_whole(records, "".join(each.model_dump_json(exclude_none=True) + "\n" for each in chosen))
@@ -77,3 +77,13 @@ def finetune_command(
             note = finetune(chosen, settings, Recipe(**recipe), out, restart=restart, notify=tell, advance=advance)
         tell(f"the loss went from {note.first_loss:.3f} to {note.last_loss:.3f}; use the result with --adapter {out}")
     return Status.DONE
+
+
+def _check_paths(records: str | None, out: Path | None, inputs: list[Path]) -> None:
+    """A clash that showed only when the adapter is saved would cost the whole training."""
+    from longcheck.models.chat.adapter import CHECKPOINT_FILE, CONFIG_FILE, NOTE_FILE, WEIGHTS_FILE
+
+    adapter = [out / name for name in (NOTE_FILE, CONFIG_FILE, WEIGHTS_FILE, CHECKPOINT_FILE) if out]
+    check_outputs([records, *adapter], inputs)
+    if records and out and out.resolve().is_relative_to(Path(records).resolve()):
+        raise InputError(f"--out needs the path {records} for a folder: give --records a file of its own")

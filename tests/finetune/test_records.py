@@ -125,6 +125,18 @@ def test_a_stated_answer_reads_back_as_its_label_and_proof(pack, records_from):
     assert shown["output"][: shown["taught_characters"]].endswith('"passages": [1],')
 
 
+def test_an_unsettled_claim_keeps_its_label_as_the_best_guess(records_from):
+    records = records_from([PACK[0] | {"label": True}, PACK[1]], "--confidence", "stated")
+    replies = [json.loads(each["output"]) for each in records]
+    assert [(each["label"], each["confidence"]) for each in replies] == [
+        ("true", 0.9),
+        ("true", 0.9),
+        ("true", 0.2),
+        ("false", 0.2),
+        ("false", 0.2),
+    ]
+
+
 def test_alpaca_records_are_taken_as_they_are(pack, records_from):
     (record,) = records_from([{"instruction": "Add.", "input": "2 and 2", "output": "4", "system": None}])
     assert AlpacaRecord(**record).messages == (Message(role="user", content="Add.\n2 and 2"),)
@@ -180,3 +192,15 @@ def test_bad_options_are_refused_before_any_work(pack, refusal):
     assert "an input" in refusal("finetune", pack, "--records", pack / "pages.jsonl.gz")
     Path("short_knowledge.j2").write_text('{% call message("user") %}{{ claim }}{% endcall %}' * 2)
     assert "alternate" in refusal("finetune", pack, "--records", "-", "--prompts", ".")
+
+
+@pytest.mark.parametrize("records", ["runs", "runs/a", "runs/a/checkpoint.pt", "runs/a/adapter_model.safetensors"])
+def test_the_records_cannot_take_the_adapters_place(records, pack, qwen, refusal):
+    assert "path" in refusal("finetune", pack, "--model", f"hf:{qwen}", "--out", "runs/a", "--records", records)
+    assert not Path("runs").exists()
+
+
+def test_the_records_are_not_written_over_a_prompt(pack, refusal):
+    Path("short_knowledge.j2").write_text("{{ claim }}")
+    assert "an input" in refusal("finetune", pack, "--prompts", ".", "--records", "short_knowledge.j2")
+    assert Path("short_knowledge.j2").read_text() == "{{ claim }}"

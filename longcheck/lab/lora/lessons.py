@@ -28,6 +28,7 @@ _GOLD_QUALITY = 0.9
 @dataclass(frozen=True)
 class _Lesson:
     claim: str
+    label: bool
     evidence: tuple[Evidence, ...]
     answer: bool | None
     """None when the evidence does not say."""
@@ -58,14 +59,14 @@ def _lessons(claims: Sequence[TrainingClaim], titles: Mapping[str, str]) -> Iter
     for at, (claim, evidence) in enumerate(zip(claims, pools, strict=True)):
         answer = None if claim.verdict == "unverifiable" else claim.label
         if answer is not None:
-            yield _Lesson(claim.claim, (), answer)
+            yield _Lesson(claim.claim, claim.label, (), answer)
         if not evidence:
             continue
-        yield _Lesson(claim.claim, evidence, answer)
+        yield _Lesson(claim.claim, claim.label, evidence, answer)
         # Taught on gold evidence alone, a model would forget that a search can miss.
         stray = pools[(at + len(pools) // 2) % len(pools)]
         if stray and {item.url or item.text for item in stray}.isdisjoint(item.url or item.text for item in evidence):
-            yield _Lesson(claim.claim, stray, None)
+            yield _Lesson(claim.claim, claim.label, stray, None)
 
 
 def _passages(claim: TrainingClaim, titles: Mapping[str, str]) -> tuple[Evidence, ...]:
@@ -108,7 +109,7 @@ def _stated_record(prompts: Prompts, lesson: _Lesson) -> AlpacaRecord:
     request = assessment_request(prompts, inquiry, passages, knowledge=not passages)
     settled = lesson.answer is not None
     reply = {
-        "label": "true" if lesson.answer else "false",
+        "label": "true" if lesson.label else "false",  # the best guess, settled or not
         "confidence": _SURE if settled else _UNSURE,
         "passages": [passage["number"] for passage in passages if settled],
         "reason": "",
