@@ -10,10 +10,15 @@ import torch
 from safetensors.torch import load_file
 from transformers import AutoModelForCausalLM
 
+from longcheck.agent.inquiry import Inquiry
+from longcheck.agent.llm import LlmReasoner
 from longcheck.batch.luggage import Unpacked, pack
 from longcheck.cache import Cache
 from longcheck.cli import main
 from longcheck.errors import InputError
+from longcheck.graph.pool import Pool
+from longcheck.lab.lora.alpaca import AlpacaRecord
+from longcheck.lab.lora.finetuning import tokens_of
 from longcheck.lab.lora.loss import TOKENS_AT_ONCE, Tokens, answer_loss, can_share, passes
 from longcheck.models.chat import Message, Request, open_chat
 from longcheck.settings import Settings
@@ -58,6 +63,20 @@ def test_a_few_steps_lower_the_loss_and_survive_saving_and_loading(qwen, adapter
     # In this order, a reply cache that ignored the adapter would give the base model's replies twice.
     assert replies(chat_with(qwen)) != list(ANSWERS.values())
     assert replies(chat_with(qwen, adapter)) == list(ANSWERS.values())
+
+
+def test_the_agent_needs_no_search_for_what_the_adapter_learned(command, qwen):
+    Path("a.tsv").write_text("".join(f"1.json\t{label}\t{claim}\n" for claim, label in ANSWERS.items()))
+    assert main(["finetune", "a.tsv", *command[2:], "--out", "out"]) == 0
+    reasoner = LlmReasoner(chat_with(qwen, "out"), Settings(model=f"hf:{qwen}"), knowledge=True)
+    said = reasoner.assess([Inquiry(claim, Pool(())) for claim in ANSWERS])
+    assert [(each.p_true > 0.5, each.query) for each in said] == [(True, None), (False, None)]
+
+
+@pytest.mark.parametrize(("taught", "learned"), [(None, "True, it is.<|im_end|>"), (4, "True")])
+def test_only_the_taught_part_of_an_answer_is_learned(taught, learned, tokenizer):
+    record = AlpacaRecord(instruction="Check.", output="True, it is.", taught_characters=taught)
+    assert tokenizer.decode(tokens_of(record, tokenizer).answer) == learned
 
 
 def test_a_real_model_learns_on_the_agents_prompt():
