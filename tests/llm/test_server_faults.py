@@ -1,5 +1,9 @@
 """What servers do: dialects, limits, stalls, and keys."""
 
+import signal
+import subprocess
+import sys
+import threading
 import time
 
 import pytest
@@ -29,7 +33,7 @@ def test_a_rejected_format_is_given_up_for_good(server, connect, inquiry, accept
 
 def test_a_strict_server_gets_only_the_fields_that_it_knows(server, assess):
     def strict(body):
-        if unknown := body.keys() & {"thinking", "chat_template_kwargs"}:
+        if unknown := body.keys() & {"thinking", "enable_thinking", "chat_template_kwargs"}:
             return rejection(400, f"Unknown parameter: '{min(unknown)}'.")
         if "max_tokens" in body:
             return rejection(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
@@ -46,6 +50,25 @@ def test_a_strict_server_gets_only_the_fields_that_it_knows(server, assess):
         "reasoning_effort",
         "response_format",
     }
+
+
+def test_a_format_rejected_with_status_500_is_given_up(server, assess):
+    complaint = 'response_format type must be one of "text" or "json_object", but got: json_schema'
+    rejected = rejection(500, complaint, Retry_After="0.01")
+    server.says(lambda body: rejected if format_of(body) == "json_schema" else judged())
+    assert assess().confidence == 0.9
+
+
+def test_a_hosted_qwen3_gets_the_switch_that_it_demands(server, assess):
+    rejected = rejection(400, "parameter.enable_thinking must be set to false for non-streaming calls")
+    server.says(lambda body: judged() if body.get("enable_thinking") is False else rejected)
+    assert assess().confidence == 0.9
+
+
+def test_an_error_sent_with_status_200_is_quoted(server, assess, monkeypatch):
+    monkeypatch.setenv("LONGCHECK_API_KEY", "sk-secret")
+    server.says(Raw({"error": "Unexpected endpoint or method for sk-secret"}))
+    assert "Unexpected endpoint or method for ***" in assess().message
 
 
 def test_one_rejected_prompt_fails_alone_and_changes_nothing(server, connect, inquiry):
@@ -111,6 +134,9 @@ def test_a_server_that_has_gone_fails_the_claim(assess):
         (rejection(404, "model 'stand-in' not found"), "does not serve the model 'stand-in'"),
         (Raw({"error": "unknown model"}, 400), "does not serve the model 'stand-in'"),
         (rejection(400, "Model Not Exist"), "does not serve the model 'stand-in'"),
+        (rejection(400, "The supported API model names are a or b, but you passed stand-in."), "names are a or b"),
+        (rejection(400, "stand-in is not a valid model ID"), "does not serve the model 'stand-in'"),
+        (Raw([{"error": {"message": "API key not valid. Please pass a valid API key."}}], 400), "rejects the key"),
     ],
 )
 def test_a_wrong_key_or_model_stops_the_run_at_once(server, connect, inquiry, monkeypatch, reply, message):
@@ -180,3 +206,19 @@ def test_a_remote_model_is_known_as_one_without_its_password(connect):
     assert not connect()[0].remote
     chat, _ = connect(base_url="https://me:secret@example.org/v1/chat/completions?key=secret")
     assert (chat.remote, chat.identity) == (True, "stand-in at https://example.org/v1")
+
+
+def test_ctrl_c_does_not_wait_for_a_stalled_server(server, tmp_path):
+    asked = threading.Event()
+    server.says(lambda _: asked.set() or Raw(stall=600))
+    (tmp_path / "text.md").write_text("Owls hunt at night.")
+    # A test run that was started in the background would hand on its deafness to the signal.
+    program = "import signal as s, longcheck.cli as c; s.signal(s.SIGINT, s.default_int_handler); exit(c.main())"
+    arguments = ["claims", tmp_path / "text.md", "--model", "stand-in", "--base-url", server.url]
+    with subprocess.Popen([sys.executable, "-c", program, *arguments]) as process:
+        try:
+            assert asked.wait(120)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(20) == 130
+        finally:
+            process.kill()

@@ -1,9 +1,9 @@
 """Asking a model questions whose replies must be understood: the reply cache, a second try, and many at once."""
 
 import hashlib
+import re
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
@@ -12,15 +12,16 @@ from pydantic import ValidationError
 from longcheck.cache import Cache
 from longcheck.errors import CheckError
 from longcheck.models.chat.budget import Budgeted
-from longcheck.models.chat.protocol import ChatModel, Message, Reply, Request
+from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, ChatModel, Message, Reply, Request
 from longcheck.models.chat.replies import answer_of
+from longcheck.models.chat.threads import in_threads
 from longcheck.records import Usage
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CACHE_FORMAT = 1
-THINKING_TOKENS = 4096
+THINKING_TOKENS = (4096, 2048, 1024, 512)
 REMINDER = "Reply in exactly the form asked for, and with nothing else."
 
 
@@ -63,37 +64,41 @@ class Chat:
         if self._cache.offline:
             raise CheckError("offline", "the model's reply is not in the cache, and --offline forbids asking for it")
         reply = self._model.complete(request)
-        try:
+        if _crowded_out(reply):
+            reply = self._with_room_to_think(request) or reply
             result = read(reply)
-        except CheckError:
-            reply = self._model.complete(_second_try(request, reply))
-            result = read(reply)
+        else:
+            try:
+                result = read(reply)
+            except CheckError:
+                reply = self._model.complete(_reminded(request))
+                result = read(reply)
         # Only now, or one bad reply would fail its claim in every later run.
         self._cache.put("reply", key, reply.model_dump_json())
         return result
 
     def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result | CheckError]:
         """Work on the items concurrently, keeping their order. Any error but CheckError stops them all."""
-        stopped = threading.Event()
 
         def attempt(item: Item) -> Result | CheckError:
-            if stopped.is_set():
-                return CheckError("stopped", "the run was stopped")
             try:
                 return work(item)
             except CheckError as error:
                 return error
-            except BaseException:
-                stopped.set()
-                raise
 
         if self._concurrency == 1:
             return [attempt(item) for item in items]
-        threads = ThreadPoolExecutor(self._concurrency)
-        try:
-            return list(threads.map(attempt, items))
-        finally:
-            threads.shutdown(wait=False, cancel_futures=True)
+        return in_threads(attempt, list(items), self._concurrency)
+
+    def _with_room_to_think(self, request: Request) -> Reply | None:
+        """The reply with as much room as the model's context leaves, if it leaves any."""
+        for room in THINKING_TOKENS:
+            try:
+                return self._model.complete(request.model_copy(update={"max_tokens": request.max_tokens + room}))
+            except CheckError as error:
+                if error.code != CONTEXT_OVERFLOW:
+                    raise
+        return None
 
     def _replay(self, reply: Reply, read: Callable[[Reply], Result]) -> Result:
         result = read(reply)
@@ -102,10 +107,14 @@ class Chat:
         return result
 
 
-def _second_try(request: Request, first: Reply) -> Request:
+def _crowded_out(reply: Reply) -> bool:
+    """Whether thinking took the tokens that were meant for the answer."""
+    thought = reply.thought or bool(re.search(r"[^\s>]\s*</think>", reply.text))
+    return reply.cut_off and (thought or not answer_of(reply.text))
+
+
+def _reminded(request: Request) -> Request:
     """At temperature 0 the same request would get the same reply, so something has to change."""
-    if first.cut_off and not answer_of(first.text):
-        return request.model_copy(update={"max_tokens": request.max_tokens + THINKING_TOKENS})
     *earlier, last = request.messages
     reminded = Message(role=last.role, content=f"{last.content}\n{REMINDER}")
     return request.model_copy(update={"messages": (*earlier, reminded)})

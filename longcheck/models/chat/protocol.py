@@ -34,6 +34,8 @@ class Request(Record):
 class Reply(Record):
     text: str
     cut_off: bool = False
+    thought: bool = Field(default=False, exclude=True)
+    """Whether the server says that tokens went on thinking that is not in `text`."""
     first_tokens: dict[str, float] = Field(default_factory=dict)
     """The likeliest tokens, with their probabilities, at the place where the answer's first word begins."""
     tokens: int = 0

@@ -13,7 +13,7 @@ from longcheck.errors import CheckError, InputError, LongcheckError
 from longcheck.models.chat.endpoint import OPENAI_KEY, OWN_KEY, Endpoint
 from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, Reply, Request
 from longcheck.models.chat.replies import one_line
-from longcheck.models.chat.wire import features_to_drop, parse_completion, request_fields
+from longcheck.models.chat.wire import features_named, features_to_drop, parse_completion, request_fields
 
 RETRIES = 3
 MAX_REPLY_BYTES = 20_000_000
@@ -22,8 +22,12 @@ REST_SECONDS = 60
 
 _TOO_LONG = re.compile(r"context.{0,12}(?:length|size|window)|(?:prompt|input).{0,30}too long|max_model_len", re.I)
 _NO_SUCH_MODEL = re.compile(
-    r"\bmodel\b[^,;]{0,100}not (?:exist|found)|(?:invalid|unknown|no such) model|model_not_found|pinned to", re.I
+    r"\bmodel\b[^,;]{0,100}not (?:exist|found)|(?:invalid|not a valid|unknown|no such) model|model_not_found"
+    r"|pinned to|supported (?:API )?model names",
+    re.I,
 )
+_WRONG_KEY = re.compile(r"(?:incorrect|invalid|pass a valid) API key", re.I)
+_THOUGHT_TOO_LONG = "output limit was reached"
 
 
 class ServedModel:
@@ -60,9 +64,15 @@ class ServedModel:
         except (openai.APIConnectionError, httpx2.HTTPError):
             raise self._down("model_unreachable", "cannot be reached") from None
         except openai.APIStatusError as error:
+            if _THOUGHT_TOO_LONG in _complaint(error):  # how OpenAI may report an empty, cut-off reply
+                return Reply(text="", cut_off=True, tokens=request.prompt_tokens + request.max_tokens)
             raise self._explain(error) from None
         self._failures = 0
-        return parse_completion(body, request)
+        if reply := parse_completion(body, request):
+            return reply
+        # LM Studio and gateways send their errors with status 200.
+        said = self._quoted(body.decode(errors="replace"))
+        raise CheckError("model_reply", f"the answer of {self._endpoint.name} is not a chat completion: {said}")
 
     def _negotiate(self, request: Request) -> bytes:
         """Ask, leaving out what the server rejects. That is remembered only if it turns out to be the cure."""
@@ -71,10 +81,12 @@ class ServedModel:
             fields = request_fields(request, rejected)
             try:
                 body = self._post(request, fields)
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+            except (openai.BadRequestError, openai.UnprocessableEntityError, openai.InternalServerError) as error:
                 complaint = _complaint(error)
-                dropped = features_to_drop(fields, complaint)
-                if not dropped or _TOO_LONG.search(complaint) or _NO_SUCH_MODEL.search(complaint):
+                # llama.cpp and its kin reject a feature with status 500.
+                dropped = (features_named if error.status_code >= 500 else features_to_drop)(fields, complaint)
+                other_cause = any(cause.search(complaint) for cause in (_TOO_LONG, _NO_SUCH_MODEL, _WRONG_KEY))
+                if not dropped or other_cause or _THOUGHT_TOO_LONG in complaint:
                     raise
                 rejected |= dropped
             else:
@@ -104,13 +116,17 @@ class ServedModel:
         self._rest_until = time.monotonic() + REST_SECONDS
         return CheckError(code, f"{self._endpoint.name} {problem}")
 
+    def _quoted(self, words: str) -> str:
+        return one_line(self._endpoint.without_secrets(words), 200)
+
     def _explain(self, error: openai.APIStatusError) -> LongcheckError:
         status, server = error.status_code, self._endpoint.name
         complaint = _complaint(error)
-        said = f"HTTP {status}: {one_line(self._endpoint.without_secrets(complaint), 200)}"
-        if status in (401, 403) and self._endpoint.key_variable:
+        said = f"HTTP {status}: {self._quoted(complaint)}"
+        denied = status in (401, 403) or _WRONG_KEY.search(complaint)
+        if denied and self._endpoint.key_variable:
             return InputError(f"{server} rejects the key in {self._endpoint.key_variable} ({said})")
-        if status in (401, 403):
+        if denied:
             return InputError(f"{server} wants a key: set {OWN_KEY} ({said})")
         if status < 400 or status in (404, 405) or _NO_SUCH_MODEL.search(complaint):
             return InputError(f"{server} does not serve the model '{self._name}': see --model and --base-url ({said})")

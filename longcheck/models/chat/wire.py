@@ -7,17 +7,18 @@ from typing import Any
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
-from longcheck.errors import CheckError
 from longcheck.models.chat.protocol import TOP_TOKENS, Reply, Request, estimate_tokens
 from longcheck.models.chat.replies import first_word_at
 
 # Each kind of server has its own switch, and either ignores or rejects those of the others.
 THINKING_OFF: dict[str, JsonValue] = {
     "chat_template_kwargs": {"enable_thinking": False},
+    "enable_thinking": False,
     "reasoning_effort": "none",
     "thinking": {"type": "disabled"},
 }
 FORMATS = ("json_schema", "json_object")
+UNFINISHED = ("length", "content_filter", "insufficient_system_resource", "abort", "error")
 
 
 def request_fields(request: Request, rejected: frozenset[str]) -> dict[str, Any]:
@@ -37,13 +38,20 @@ def request_fields(request: Request, rejected: frozenset[str]) -> dict[str, Any]
 
 def features_to_drop(fields: dict[str, Any], complaint: str) -> set[str]:
     """What to leave out of a rejected request: the features that the server names, or else the least standard."""
-    reply_format = {fields["response_format"]["type"]} if "response_format" in fields else set()
+    return features_named(fields, complaint) or fields.keys() & THINKING_OFF.keys() or _reply_format(fields)
+
+
+def features_named(fields: dict[str, Any], complaint: str) -> set[str]:
     named = {name for name in ("temperature", "logprobs", *THINKING_OFF) if name in fields and name in complaint}
     if "max_tokens" in fields and re.search(r"(?:use|unsupported).{0,20}max_(?:completion_)?tokens", complaint, re.I):
         named.add("max_tokens")
     if any(word in complaint for word in ("response_format", *FORMATS)):
-        named |= reply_format
-    return named or fields.keys() & THINKING_OFF.keys() or reply_format
+        named |= _reply_format(fields)
+    return named
+
+
+def _reply_format(fields: dict[str, Any]) -> set[str]:
+    return {fields["response_format"]["type"]} if "response_format" in fields else set()
 
 
 class _Token(BaseModel):
@@ -63,6 +71,8 @@ class _Part(BaseModel):
 class _Message(BaseModel):
     content: str | list[_Part] | None = None
     refusal: str | None = None
+    reasoning: Any = None
+    reasoning_content: Any = None
 
 
 class _Choice(BaseModel):
@@ -75,6 +85,7 @@ class _Usage(BaseModel):
     prompt_tokens: int | None = Field(default=None, ge=0)
     completion_tokens: int | None = Field(default=None, ge=0)
     total_tokens: int | None = Field(default=None, ge=0)
+    completion_tokens_details: dict[str, Any] | None = None
 
 
 class _Completion(BaseModel):
@@ -82,19 +93,22 @@ class _Completion(BaseModel):
     usage: _Usage | None = None
 
 
-def parse_completion(body: bytes, request: Request) -> Reply:
+def parse_completion(body: bytes, request: Request) -> Reply | None:
+    """None if the body is something else."""
     try:
         # Tokens can be halves of characters, which pydantic's own parser refuses.
         completion = _Completion.model_validate(json.loads(body.decode(errors="replace")))
-    except (ValidationError, ValueError, RecursionError) as error:
-        raise CheckError("model_reply", "the model server's answer is not a chat completion") from error
+    except (ValidationError, ValueError, RecursionError):
+        return None
     choice, usage = completion.choices[0], completion.usage or _Usage()
     content = choice.message.content or choice.message.refusal or ""
     text = _encodable(content if isinstance(content, str) else "".join(part.text for part in content))
     counted = usage.total_tokens or (usage.prompt_tokens or 0) + (usage.completion_tokens or 0)
+    thinking_tokens = (usage.completion_tokens_details or {}).get("reasoning_tokens")
     return Reply(
         text=text,
-        cut_off=choice.finish_reason in ("length", "content_filter"),
+        cut_off=choice.finish_reason in UNFINISHED,
+        thought=bool(thinking_tokens or choice.message.reasoning or choice.message.reasoning_content),
         first_tokens=_first_tokens(choice.logprobs.content or []) if choice.logprobs else {},
         tokens=counted or request.prompt_tokens + estimate_tokens(text),
     )
