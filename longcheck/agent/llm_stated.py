@@ -27,6 +27,7 @@ LEAST_LEAN = 0.51
 TEXT_CHARACTERS = 1000
 
 _KEY_AND_VALUE = re.compile(r"^\W*(label|confidence|passages|reason|query|correction)\W*?[:：][\s*]*(.+)$", re.I | re.M)
+_WHOLE_CITATION = re.compile(r'"passages"\s*:\s*\[[^\]]*\]', re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,14 @@ class StatedJudge:
 
 def read_judgement(reply: Reply, shown: int) -> Judgement:
     """Read a reply to a prompt that showed this many passages."""
+    judgement = _read_fields(reply, shown)
+    # Read as citing nothing, a reply that broke off would pass for the model's own knowledge.
+    if reply.cut_off and shown and not judgement.stances and not _WHOLE_CITATION.search(answer_of(reply.text)):
+        raise CheckError("model_reply", "the model's reply was cut off before it named its passages")
+    return judgement
+
+
+def _read_fields(reply: Reply, shown: int) -> Judgement:
     try:
         return read_object(reply, "label and confidence", partial(_judgement, shown=shown))
     except CheckError:
@@ -92,7 +101,8 @@ def _judgement(fields: dict[str, Any], shown: int) -> Judgement:
 
 
 def _numbers(value: object) -> Sequence[int]:
-    """Passage numbers, written as [1, 3], ["1"], 2 or "passage 2". Digits in a quotation are none."""
-    items = value if isinstance(value, list) else re.split(r",|\band\b", str(value or ""))
+    """Passage numbers, written as [1, 3], ["1"], 2, "passage 2" or {"number": 2}. Digits in a quotation are none."""
+    items = value if isinstance(value, list) else re.split(r"[,，、\]]|\band\b", str(value or ""))
+    items = [item.get("number") if isinstance(item, dict) else item for item in items]
     found = (re.fullmatch(r"[\s\[#\"]*(?:passages? ?)?(-?\d{1,6})[\s\]\"]*", str(item), re.I) for item in items)
     return [int(number[1]) for number in found if number]

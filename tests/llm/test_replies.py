@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.chat import Raw, completion, judged
+from support.chat import Raw, completion, judged, rejection
 
 from longcheck.agent.llm_stated import read_judgement
 from longcheck.errors import CheckError
@@ -26,6 +26,8 @@ REFUTED = judged("false", 0.85)
         f'{{"result": {REFUTED}}}',
         judged("false", "85%"),
         judged("Refuted", 85, ["passage 1"]),
+        judged("false", 0.85, [{"number": 1}]),
+        '{"label": "false", "confidence": 0.85, "passages": "[1][7]、9"}',
         judged("错误", "8.5/10", ["1"]),
         "**Label:** False\n**Confidence:** 85%\n**Passages:** [1]",
         completion([{"type": "text", "text": REFUTED}]),
@@ -48,6 +50,8 @@ def test_a_plain_meaning_is_recovered(server, assess, reply):
         (completion(f"<think>It could be {REFUTED}", "length"), "model_reply"),
         (completion('{"label": "true", "confidence": 1', "length"), "model_reply"),
         (completion('{"label": "tr', "length"), "model_reply"),
+        (completion('{"label": "true", "confidence": 0.9, "pass', "length"), "model_reply"),
+        (completion('{"label": "true", "confidence": 0.9, "passages": [1', "abort"), "model_reply"),
         ('{"label": "true", "passages": [1]}', "model_reply"),
         ('{"confidence": 0.9, "passages": [1]}', "model_reply"),
         (judged("not true"), "model_reply"),
@@ -74,9 +78,36 @@ def test_an_empty_reply_is_asked_for_once_more(server, assess):
     assert assess().confidence == 0.85
 
 
-def test_a_model_that_thinks_past_its_limit_gets_room(server, assess):
-    server.says(lambda body: REFUTED if body["max_tokens"] > 2000 else completion(None, "length"))
+@pytest.mark.parametrize(
+    "cramped",
+    [
+        completion(None, "length"),
+        completion(REFUTED[:12], "length", reasoning_content="Let me see."),
+        completion(REFUTED[:-50], "length", reasoning="Let me see."),
+        completion(f"<think>Let me see.</think>{REFUTED[:12]}", "length"),
+        rejection(400, "Could not finish the message because max_tokens or model output limit was reached."),
+    ],
+)
+def test_a_model_that_thinks_past_its_limit_gets_room(server, assess, cramped):
+    server.says(lambda body: REFUTED if body["max_tokens"] > 2000 else cramped)
+    found = assess()
+    assert (found.confidence, found.reason, len(server.bodies)) == (0.85, "It says so.", 2)
+
+
+def test_room_to_think_stays_within_the_servers_context(server, assess):
+    def reply(body):
+        if body["max_tokens"] > 2000:
+            return rejection(400, "This model's maximum context length is 4096 tokens.")
+        return REFUTED if body["max_tokens"] > 1000 else completion(None, "length")
+
+    server.says(reply)
     assert assess().confidence == 0.85
+
+
+def test_a_model_that_only_rambles_gets_no_more_room(server, assess):
+    server.says(completion("<think>\n\n</think>Well, well, well", "length"))
+    assert assess().code == "model_reply"
+    assert len({body["max_tokens"] for body in server.bodies}) == 1
 
 
 @pytest.mark.parametrize("reply", ['{"query": "Harrow Bridge year"}', judged("unknown", query="Harrow Bridge year")])
@@ -100,10 +131,10 @@ def test_a_reply_cut_anywhere_never_says_something_else(data):
     try:
         found = read_judgement(reply, shown=12)
     except CheckError:
-        assert "85," not in reply.text
+        assert "[12]" not in reply.text
     else:
         assert found.confidence == 0.85
-        assert found.stances in ({}, {11: "refutes"})
+        assert found.stances == {11: "refutes"}
 
 
 PIECES = ['{"label":', '"true"', ',"confidence":', "0.9", "1e999", ',"passages":', "[", "]", "}", '"', "\\", "</think>"]
