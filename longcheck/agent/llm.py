@@ -12,7 +12,7 @@ from longcheck.claims.llm_numbers import numbers_in
 from longcheck.errors import CheckError
 from longcheck.models.chat import Chat
 from longcheck.models.chat.opening import wants_short_replies
-from longcheck.models.chat.prompts import Prompts
+from longcheck.models.chat.prompts import Prompts, as_written
 from longcheck.records import Evidence, Stance
 from longcheck.settings import Settings
 
@@ -45,8 +45,8 @@ class LlmReasoner:
             p_true=said.p_true,
             confidence=said.confidence,
             evidence=evidence,
-            query=None if confident or inquiry.final else self._query(inquiry, said),
-            reason=said.reason,
+            query=None if confident or inquiry.final else as_written(self._query(inquiry, said)),
+            reason=said.reason and as_written(said.reason),
             correction=self._correction(inquiry.claim, said, refuting) if refuting else None,
         )
 
@@ -69,6 +69,7 @@ class LlmReasoner:
             request = correction_request(self._prompts, claim, show(refuting[:1], extras=0)[0])
             with suppress(CheckError):  # the verdict stands without it
                 correction = ask_within(self._chat, self._settings.context_tokens, [(request, read_line)])
+        correction = correction and as_written(correction)
         sources = " ".join([claim, *(f"{item.text} {item.context}" for item in refuting)])
         if (
             correction

@@ -10,12 +10,12 @@ from typing import TypeVar
 
 from longcheck.claims.llm_numbers import numbers_in
 from longcheck.claims.llm_sections import Section, Sentence, sections_of
-from longcheck.claims.llm_tying import is_from, keep_the_point, passed_over, stems_of, tied_claims
+from longcheck.claims.llm_tying import is_from, keep_the_point, passed_over, stems_of, swap_a_word, tied_claims
 from longcheck.claims.merging import merge_repeats
 from longcheck.claims.rules import RuleDecomposer
 from longcheck.errors import CheckError
 from longcheck.models.chat import Chat, Reply, Request
-from longcheck.models.chat.prompts import Prompts
+from longcheck.models.chat.prompts import Prompts, as_written
 from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, estimate_tokens
 from longcheck.models.chat.replies import one_line, unreadable, whole_lines
 from longcheck.records import Claim, Document, Extraction, Skipped, Span
@@ -29,6 +29,7 @@ MOST_SECTION_TOKENS = 400
 QUESTION_CHARACTERS = 400
 
 _LINE = re.compile(r"(?:[-*] )?(?:\[(\d{1,3})\][.:]?|(\d{1,2})[.:)](?= ))?\s*(.*)")
+_REMARK = re.compile(r"#+ |Note:|(?![-*\[\d]).*[:：]$")
 _SKIP = re.compile(r"\W*SKIP\b\W*(\w*)")
 
 
@@ -96,7 +97,7 @@ def _read(reply: Reply, sentences: Sequence[Sentence]) -> list[_Reading]:
     readings = [_Reading() for _ in sentences]
     stems = [stems_of(sentence.prose.text) for sentence in sentences]
     last = None
-    for line in filter(None, map(_LINE.fullmatch, whole_lines(reply))):
+    for line in filter(None, map(_LINE.fullmatch, _plain_lines(reply, sentences))):
         numbered, text = int(line[1] or line[2] or 0) - 1, one_line(line[3], 2000)
         if skip := _SKIP.match(text):
             if 0 <= numbered < len(readings):
@@ -114,6 +115,14 @@ def _read(reply: Reply, sentences: Sequence[Sentence]) -> list[_Reading]:
     return readings
 
 
+def _plain_lines(reply: Reply, sentences: Sequence[Sentence]) -> list[str]:
+    """The reply's lines without the model's own bold type, and without its remarks on the list."""
+    lines = [as_written(line) for line in whole_lines(reply)]
+    if not any("**" in sentence.shown for sentence in sentences):
+        lines = [line.replace("**", "") for line in lines]
+    return [line for line in lines if not _REMARK.match(line)]
+
+
 def _sentence_of(claim: str, numbered: int, sentences: Sequence[set[str]]) -> int | None:
     """The sentence that the model names, unless the claim's words plainly come from another."""
     own = stems_of(claim)
@@ -128,7 +137,11 @@ def _fault(reading: _Reading, sentence: Sentence, source: str) -> str | None:
     text = sentence.prose.text
     if not reading.claims:
         return None if reading.skipped_as and not numbers_in(text) else "the model passed over them"
-    if all(is_from(claim, source) for claim in reading.claims) and keep_the_point(reading.claims, text, sentence.label):
+    if (
+        all(is_from(claim, source) for claim in reading.claims)
+        and keep_the_point(reading.claims, text, sentence.label)
+        and not swap_a_word(reading.claims, text, source)
+    ):
         return None
     return "the model's claims did not say what they say"
 

@@ -15,10 +15,20 @@ from longcheck.records import Claim, Span
 
 LEAST_KNOWN_SHARE = 0.5
 PASSED_OVER_WORDS = 3
+LONGEST_ENDING = 3
 
 _HAN = "\u3400-\u9fff"
 _WORD = re.compile(rf"[{_HAN}]|\d+|[^\W\d_{_HAN}]+")
-_NEGATION = re.compile(r"\b(?:not(?! only)|no|never|cannot|neither|nor|none)\b|n['’]t\b|没有|不是|并非|从未|并未", re.I)
+_NEGATION = re.compile(
+    r"\b(?:not(?! only)|no|never|cannot|neither|nor|none|nicht(?! nur)|kein\w*|pas|jamais|nunca|não|не)\b|n['’]t\b"
+    r"|不(?![仅但过同少断久])|没|未(?!来)|并非|无法",
+    re.I,
+)
+_NUMBER_WORD = re.compile(
+    r"\b(?:one|once|two|twice|three|four|five|six|seven|eight|nine|ten|eleven|twelve|first|second|third|last"
+    r"|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+    r"|hundred|thousand|[mb]illion|trillion)\b|[一二两三四五六七八九十百千万亿]"
+)
 
 
 def stems_of(text: str) -> set[str]:
@@ -28,10 +38,28 @@ def stems_of(text: str) -> set[str]:
 
 def is_from(claim: str, source: str) -> bool:
     """Whether the model took the claim from the source. One that mends a wrong year or name would hide the error."""
-    known, own = {_stem(word) for word in _WORD.findall(source)}, stems_of(claim)
-    names = stems_of(" ".join(word for word in _WORD.findall(claim) if word[0].isupper()))
+    words = set(_WORD.findall(source))
+    known, own = {_stem(word) for word in words}, stems_of(claim)
+    names = [word for word in _WORD.findall(claim) if word[0].isupper() and _carries_meaning(word)]
     return (
-        numbers_in(claim) <= numbers_in(source) and names <= known and len(own & known) > LEAST_KNOWN_SHARE * len(own)
+        numbers_in(claim) <= numbers_in(source)
+        and all(any(_same_name(name, word) for word in words) for name in names)
+        and len(own & known) > LEAST_KNOWN_SHARE * len(own)
+    )
+
+
+def swap_a_word(claims: Sequence[str], sentence: str, source: str) -> bool:
+    """Whether the claims put a word of the model's own in the place of one of the sentence's: "two" for "three"."""
+    together = " ".join(claims)
+    counted, counts = (set(_NUMBER_WORD.findall(text.lower())) for text in (sentence, together))
+    if counted - counts and counts - counted:
+        return True
+    lost, added = stems_of(sentence) - stems_of(together), stems_of(together) - stems_of(source)
+    before = _all_stems(sentence)
+    return any(
+        change == "replace" and end - start == stop - at == 1 and before[start] in lost and after[at] in added
+        for after in map(_all_stems, claims)
+        for change, start, end, at, stop in SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     )
 
 
@@ -48,7 +76,7 @@ def tied_claims(sentence: Prose, claims: Sequence[str]) -> list[Claim]:
     stems = [_stem(word[0]) for word in words]
     drafts = []
     for claim in claims:
-        matcher = SequenceMatcher(None, stems, [_stem(word) for word in _WORD.findall(claim)], autojunk=False)
+        matcher = SequenceMatcher(None, stems, _all_stems(claim), autojunk=False)
         runs = [words[start : start + size] for start, _, size in matcher.get_matching_blocks()]
         shared = [run for run in runs if any(_carries_meaning(word[0]) for word in run)]
         drafts.append(Draft(claim, tuple(place for run in shared for place in range(run[0].start(), run[-1].end()))))
@@ -68,6 +96,16 @@ def passed_over(sentence: Prose, claims: Sequence[str]) -> list[Span]:
         if sum(min(len(word[0]), 2) / 2 for word in stretch) >= PASSED_OVER_WORDS  # a Chinese word is two characters
         or any(word[0][0].isupper() and word.start() for word in stretch)
     ]
+
+
+def _same_name(one: str, other: str) -> bool:
+    """They may differ in an ending: "Germany" is "German", but "Australia" is not "Austria"."""
+    root = max(len(one), len(other), LONGEST_ENDING) - LONGEST_ENDING
+    return _stem(one) == _stem(other) and one[:root].casefold() == other[:root].casefold()
+
+
+def _all_stems(text: str) -> list[str]:
+    return [_stem(word) for word in _WORD.findall(text)]
 
 
 def _stem(word: str) -> str:

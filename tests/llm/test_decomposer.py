@@ -38,8 +38,10 @@ def texts(found):
         re.sub(r"\[(\d)\]", r"\1.", f"{FIRST}\n{SECOND}"),
         re.sub(r"\[\d\]", "-", f"{FIRST}\n{SECOND}"),
         FIRST.replace("[1] Ada Kell retired", "[2] Ada Kell retired") + "\n" + SECOND.replace("2", "3"),
+        re.sub(r"\[\d\]|1902", r"**\g<0>**", f"{FIRST}\n{SECOND}"),
+        f"Here are the claims about the Harrow Bridge:\n{FIRST}\n{SECOND}\nNote: the bridge is the Harrow Bridge.",
     ],
-    ids=["plain", "wrapped", "numbered list", "bullets", "counted on"],
+    ids=["plain", "wrapped", "numbered list", "bullets", "counted on", "bold", "remarks"],
 )
 def test_claims_are_tied_to_their_own_words(server, extract, reply):
     server.says(reply)
@@ -69,6 +71,43 @@ def test_a_sentence_that_the_model_mishandles_is_checked_whole(server, extract, 
     found = extract()
     assert texts(found) == [WHOLE, "The Harrow Bridge is not painted."]
     assert "checked whole" in found.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "mended"),
+    [
+        ("Sydney is the largest city of Austria.", "Sydney is the largest city of Australia."),
+        ("Marie Curie won three Nobel Prizes.", "Marie Curie won two Nobel Prizes."),
+        ("France has 68 billion people.", "France has 68 million people."),
+        ("The Earth is larger than the Sun.", "The Earth is smaller than the Sun."),
+        ("青石桥全长三百米。", "青石桥全长五十米。"),
+        ("青石桥不在河北。", "青石桥在河北。"),
+        ("Die Brücke ist nicht grün gestrichen.", "Die Brücke ist grün gestrichen."),
+    ],
+)
+def test_an_error_that_the_model_mends_is_still_checked(server, extract, sentence, mended):
+    server.says(f"[1] {mended}")
+    assert texts(extract(sentence)) == [sentence]
+
+
+@pytest.mark.parametrize(
+    ("text", "claims"),
+    [
+        ("Ada Kell, a German engineer, had two sons.", ["Ada Kell was from Germany.", "Ada Kell had two sons."]),
+        ("The two owls hunt and nest in barns.", ["The owls hunt.", "The owls nest in barns."]),
+        ("青石桥不仅很长，而且很宽。", ["青石桥很长。", "青石桥很宽。"]),
+    ],
+)
+def test_a_faithful_rewording_is_kept(server, extract, text, claims):
+    server.says("\n".join(f"[1] {claim}" for claim in claims))
+    assert texts(extract(text)) == claims
+
+
+def test_claims_keep_the_characters_that_the_prompt_fences_off(server, extract):
+    server.says(lambda body: "\n".join(re.findall(r"^\[\d+\] .*", last_message(body), re.MULTILINE)))
+    found = extract("A `List<String>` holds strings. The [INFO] line prints `2 ** 3 << 1` in full.")
+    assert texts(found) == ["A List<String> holds strings.", "The [INFO] line prints 2 ** 3 << 1 in full."]
+    assert not found.warnings
 
 
 def test_a_lost_negation_is_noticed(server, extract):

@@ -89,6 +89,15 @@ def test_page_text_stays_inside_its_fence(server, assess, inquiry):
     assert "{{ 7 * 7 }}" in prompt
 
 
+def test_the_fence_leaves_no_trace_in_what_the_model_copies(server, assess, inquiry):
+    asked = inquiry("Vec<T> is sorted.", ["Vec<T> is unsorted."])
+    server.says(judged("false", correction="Vec‹T> is unsorted.", reason="See ‹Vectors› on Vec‹T>."))
+    found = assess(asked)
+    assert (found.correction, found.reason) == ("Vec<T> is unsorted.", "See ‹Vectors› on Vec<T>.")
+    server.says(judged(confidence=0.2, query="Vec‹T> order"))
+    assert assess(asked, cache=False).query == "Vec<T> order"
+
+
 def test_a_short_context_cuts_evidence_and_never_the_claim(server, assess, inquiry):
     long = inquiry(passages=[f"Passage {n} " + "goes on and on " * 200 for n in (1, 2)])
     server.says(judged(passages=[2]))

@@ -15,6 +15,7 @@ from longcheck.models.chat.replies import one_line
 
 # What could open a tag or a control token; "a < b" and "<5%" are left alone.
 _MARKUP = re.compile(r"<(?=\s*/|[A-Za-z|｜<])|\[(?=/?[A-Z_]{4,}\])")
+_DISARMED = re.compile(r"‹(?![^‹]*›)|\((?=/?[A-Z_]{4,}\])")
 
 
 class Prompts:
@@ -47,6 +48,11 @@ class Prompts:
         if not messages and not text.strip():
             raise InputError(f"cannot use the prompt {name}.j2: it is empty")
         return tuple(messages) or (Message(role="user", content=text.strip()),)
+
+
+def as_written(text: str) -> str:
+    """Undo `_as_data` in words that a model copied from its prompt, such as List<String>."""
+    return _DISARMED.sub(lambda mark: "<" if mark[0] == "‹" else "[", text)
 
 
 def _as_data(value: Any) -> Any:
