@@ -21,6 +21,11 @@ REASONING_TOKENS = 400
 
 _SEARCH = re.compile(r"\W*(?:search|query)\W*?[:：][\s*\"]*(.*\w)", re.IGNORECASE)
 _ANSWER = re.compile(r"\W*(?:(?:final )?answer\W+|the claim is )?(\w+)(?:\W*$|[.,:] )", re.IGNORECASE)
+_CONCLUSION = re.compile(
+    r"(?:^|[.!。])\W*(?:(?:so|thus|therefore|hence)\W+)?(?:(?:the |final )*(?:answer|verdict|conclusion)(?: is)?\W+)?"
+    r"(?:the claim is\W+)?(true|false)[^\w?]*$",
+    re.IGNORECASE,
+)
 
 Repeats = Callable[[str, Sequence[str]], bool]
 """Whether a text repeats one of those before it."""
@@ -143,11 +148,13 @@ class _Trail:
 def _read_step(reply: Reply, *, final: bool, short: bool) -> bool | str:
     """A short reply is read from its first line, and a reasoned one from its last."""
     lines = whole_lines(reply.model_copy(update={"cut_off": False}))
-    if lines and not is_refusal(reply) and (short or not reply.cut_off):
+    # Reasoning often opens as a refusal does, with "I cannot tell", and then goes on to a line of its own.
+    refused = is_refusal(reply) and (short or len(lines) == 1)
+    if lines and not refused and (short or not reply.cut_off):
         line = lines[0] if short else lines[-1]
         if not final and (search := _SEARCH.match(line)):
             return one_line(search[1], MAX_QUERY_CHARACTERS)
-        if answer := _ANSWER.match(line):
+        if answer := (None if short else _CONCLUSION.search(line)) or _ANSWER.match(line):
             with suppress(ValueError):
                 if (label := label_of(answer[1])) is not None:
                     return label

@@ -44,6 +44,28 @@ def test_fire_may_answer_without_a_search(server, connect):
     assert (found.label, found.basis, found.steps) == (True, "knowledge", ())
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "It opened in 1907.\nVerdict: False",
+        "It opened in 1907.\nTherefore, the claim is **false**.",
+        "True, it is a bridge, but it opened in 1907. False",
+        "I can't find 1902 anywhere.\nFalse",
+    ],
+)
+def test_a_reasoned_answer_is_read_from_its_end(server, connect, reply):
+    server.says(reply)
+    chat, settings = connect()
+    assert fire(CLAIM, chat, Shelf(), settings, same).label is False
+
+
+def test_doubt_before_a_query_is_no_refusal(server, connect):
+    server.says("I cannot verify this yet.\nSearch: Harrow Bridge", "False")
+    chat, settings = connect()
+    found = fire(CLAIM, chat, Shelf(), settings, same)
+    assert [step.query for step in found.steps] == ["Harrow Bridge"]
+
+
 def test_fire_sees_three_snippets_a_search_for_five_searches(server, connect):
     server.says(searching())
     chat, settings = connect()
@@ -71,7 +93,15 @@ def test_safe_always_searches_five_times(server, connect):
 
 
 @pytest.mark.parametrize(
-    "reply", ["Perhaps.", "True or false, who knows", "No idea", completion("True, but", "length")]
+    "reply",
+    [
+        "Perhaps.",
+        "True or false, who knows",
+        "No idea",
+        "I cannot say if the claim is true.",
+        "No, I can't help with that.",
+        completion("True, but", "length"),
+    ],
 )
 def test_an_unclear_reply_is_no_label(server, connect, reply):
     server.says(reply)
