@@ -9,6 +9,9 @@ from longcheck.records import Difference, Evidence, Passage, Reference, Span, St
 from longcheck.search.terms import located_terms, terms
 
 _STANCES: tuple[Stance, ...] = ("supports", "neutral", "refutes")
+_OUTRIGHT = 0.9
+# With this share of another's quality a passage is its peer: a forum is none to a ministry.
+_PEER = 0.85
 
 
 def pool_of(claim: str, graph: ClaimGraph, score: GraphScore, calibration: Calibration) -> Pool:
@@ -17,7 +20,9 @@ def pool_of(claim: str, graph: ClaimGraph, score: GraphScore, calibration: Calib
     stances = [_stance(node, scored) for node, scored in zip(graph.nodes, score.nodes, strict=True)]
     if max(supported, refuted) > 0.5:
         side = 0 if supported > refuted else 2
-        if _STANCES[side] not in stances:
+        if _is_disputed(graph, score, stances, side):
+            supported = refuted = 0.5
+        elif _STANCES[side] not in stances:
             for at in _jointly_deciding(claim, graph, score, side):
                 stances[at] = _STANCES[side]
     evidence = [_evidence(claim, *parts) for parts in zip(graph.nodes, score.nodes, stances, strict=True)]
@@ -52,6 +57,18 @@ def _allowed(node: EvidenceNode) -> tuple[bool, bool, bool]:
 def _stance(node: EvidenceNode, scored: NodeScore) -> Stance:
     side = max(range(len(_STANCES)), key=scored.stances.__getitem__)
     return _STANCES[side] if _allowed(node)[side] else "neutral"
+
+
+def _is_disputed(graph: ClaimGraph, score: GraphScore, stances: list[Stance], side: int) -> bool:
+    """Whether a peer of the deciding passage says the opposite outright. The network met few such pools in training."""
+    deciding = [each.quality for each, stance in zip(score.nodes, stances, strict=True) if stance == _STANCES[side]]
+    opposite = 2 - side
+    return any(
+        stance == _STANCES[opposite]
+        and node.reading.stances[opposite] >= _OUTRIGHT
+        and each.quality >= _PEER * max(deciding, default=0.0)
+        for node, each, stance in zip(graph.nodes, score.nodes, stances, strict=True)
+    )
 
 
 def _jointly_deciding(claim: str, graph: ClaimGraph, score: GraphScore, side: int) -> list[int]:

@@ -15,7 +15,7 @@ BEST = 3
 SHORTLIST, QUICK_SHORTLIST = 12, 8
 """How many passages the reranker reads. The embedded engine's time goes on that; an LLM's does not."""
 _SHORTLIST_OF_A_FOLLOW_UP = 4
-# The reranker's logit from which a passage is taken to answer a follow-up query.
+# The reranker's logit from which a passage is taken to answer a query.
 _ANSWERS = 0.0
 _PLAIN = 0.9
 
@@ -109,14 +109,17 @@ class Weigher:
             dossier.pool = pool_of(dossier.claim, graph, score, self._readout.calibration)
 
     def _is_plainly_supported(self, dossier: Dossier) -> bool:
-        """By its one best passage, with no other good one that gives another value or turns the claim around."""
+        """By its one best passage, with no other that speaks to the claim, gives another value or turns it around."""
         if (
             len(dossier.nodes) != 1
             or dossier.pool.supported < self._plain
             or dossier.pool.evidence[0].quality < self._cut_off
         ):
             return False
-        return not any(may_dispute(dossier.claim, passage.text) for passage in dossier.ranked()[1:BEST])
+        return not any(
+            dossier.relevance[passage] >= _ANSWERS or may_dispute(dossier.claim, passage.text)
+            for passage in dossier.ranked()[1:BEST]
+        )
 
     def _filtered(self, dossiers: Sequence[Dossier]) -> list[tuple[Dossier, list[EvidenceNode]]]:
         """Each claim's nodes of enough quality. A claim that has none is left with an empty pool."""

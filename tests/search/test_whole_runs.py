@@ -5,11 +5,12 @@ import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 from support.web import FAULTS
 
-from longcheck import Checker
+from longcheck import Checker, SearchResult
 from longcheck.search import limits
 
 PAGES = {
@@ -128,3 +129,14 @@ def test_ctrl_c_ends_a_stalled_run_and_keeps_what_was_fetched(web, tmp_path):
     web.asked.clear()
     assert verdicts(Checker(**web.settings).check(ANSWER)) == VERDICTS
     assert set(searched) - set(map(name_of, web.asked))
+
+
+@pytest.mark.parametrize(("trust_in_rival", "verdict"), [(0.2, "supported"), (0.5, "unverifiable"), (1.0, "refuted")])
+def test_between_sources_that_disagree_only_a_better_standing_decides(web, trust_in_rival, verdict):
+    rival = web.page("/rival", "The Holm ferry has room for 450 passengers.").replace("127.0.0.1", "localhost")
+    results = [SearchResult(url=url, title="Ferry", snippet="") for url in (f"{web.url}/ferry", rival)]
+    provider = SimpleNamespace(search=lambda query, language: results)
+    checker = Checker(provider=provider, allow_private=True, authority={"localhost": trust_in_rival})
+    (claim,) = checker.check(claims=["The Holm ferry has room for 120 passengers."]).claims
+    assert claim.verdict == verdict
+    assert rival in [each.url for each in claim.evidence if each.stance == "refutes"]
