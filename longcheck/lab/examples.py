@@ -99,7 +99,7 @@ def _pairs(pack: Path, size: int | None, seed: int, strays: float) -> Iterator[t
             yield claim, [Passage(text=text, url=row["title"], title=row["title"])]
             if row["title"] != stranger["title"] and random.Random(text).random() < strays / 2:
                 yield _unsettled(claim), [Passage(_detokenised(stranger["text"]), stranger["title"], stranger["title"])]
-    except (OSError, EOFError, ValueError, KeyError) as error:
+    except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"cannot read {pack / _PAIRS} as lines of claim, title, text and verdict: {error}") from error
 
 
