@@ -95,8 +95,11 @@ def _evidence(claim: str, node: EvidenceNode, scored: NodeScore, stance: Stance)
 
 
 def _difference(node: EvidenceNode) -> Difference | None:
-    for each in sorted(node.comparisons, key=lambda each: each.outcome != "differs"):
-        if each.rival:
+    """A value that rivals several of the claim's corrects the one in the most similar words, or on a tie none."""
+    rivalled = [each for each in node.comparisons if each.rival]
+    for each in sorted(rivalled, key=lambda each: each.outcome != "differs"):
+        others = [other for other in rivalled if other.rival == each.rival and other.claimed.text != each.claimed.text]
+        if each.rival and all(other.likeness < each.likeness for other in others):
             return Difference(claimed=each.claimed.text, found=each.rival.text)
     return None
 

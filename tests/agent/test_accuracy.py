@@ -102,6 +102,25 @@ def test_a_refuted_claim_quotes_its_source_and_names_the_difference(checker):
 
 
 @pytest.mark.parametrize(
+    ("claim", "source", "wrong"),
+    [
+        ("Digging began in 1902, and the Ashby tunnel opened in 1911.", "The Ashby tunnel opened in 1908.", "1911"),
+        ("The Ashby tunnel opened in 1911, after digging began in 1902.", "The Ashby tunnel opened in 1908.", "1911"),
+        ("The Lorne mast is 80 m from the road, and its height is 45 m.", "The Lorne mast's height is 60 m.", "45 m"),
+    ],
+)
+def test_a_correction_replaces_the_value_that_the_source_speaks_of(checker, claim, source, wrong):
+    assert verify(checker, claim, source).difference.claimed == wrong
+
+
+def test_no_correction_is_guessed_when_the_source_s_value_could_replace_either(checker):
+    claim = verify(
+        checker, "The Ashby tunnel opened in 1902 and reopened in 1911.", "The Ashby tunnel dates from 1950."
+    )
+    assert (claim.verdict, claim.difference) == (R, None)
+
+
+@pytest.mark.parametrize(
     ("claim", "rival"),
     [
         ("The Arden Theatre has 380 seats.", "The Arden Theatre has 830 seats."),

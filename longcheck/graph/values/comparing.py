@@ -21,6 +21,8 @@ class Comparison:
     found: Value | None = None
     rival: Value | None = None
     """The differing value that stands in the most similar words, even if another one agrees."""
+    likeness: int = 0
+    """How many of the words right beside the claimed value also stand beside its rival."""
 
 
 def compare_values(claim: str, passage: str) -> list[Comparison]:
@@ -82,7 +84,8 @@ def _compare(value: Value, claim: str, others: Sequence[Value], passage: str) ->
     for wanted in _BEST_FIRST:
         for outcome, other in related:
             if outcome == wanted:
-                return Comparison(value, outcome, other, rival)
+                likeness = len(_words_beside(value, claim) & _words_beside(rival, passage)) if rival else 0
+                return Comparison(value, outcome, other, rival, likeness)
     return Comparison(value, "missing")
 
 
@@ -116,3 +119,8 @@ def _is_sharp_enough(found: Value, claimed: Value) -> bool:
 def _words_around(value: Value, text: str) -> set[str]:
     start, end = value.span
     return set(terms(f"{text[max(0, start - _NEIGHBOURHOOD) : start]} {text[end : end + _NEIGHBOURHOOD // 2]}"))
+
+
+def _words_beside(value: Value, text: str) -> set[str]:
+    start, end = value.span
+    return {*terms(text[max(0, start - _NEIGHBOURHOOD) : start])[-1:], *terms(text[end : end + _NEIGHBOURHOOD])[:1]}
