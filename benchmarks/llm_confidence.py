@@ -13,23 +13,18 @@ from pathlib import Path
 from longcheck import Checker
 from longcheck.agent.inquiry import Assessment, Inquiry
 from longcheck.agent.llm import LlmReasoner
-from longcheck.agent.llm_prompts import assessment_request, show
-from longcheck.agent.llm_stated import Judgement, read_judgement
 from longcheck.cache import Cache
 from longcheck.errors import CheckError
 from longcheck.graph.pool import Pool
 from longcheck.lab.labelled import LabelledClaim, read_labelled, sample_by_class
 from longcheck.models.chat import Chat, open_chat
-from longcheck.models.chat.prompts import Prompts
 from longcheck.settings import Settings
 
 PLAIN_PROMPT = """<evidence>{{ passage.title }}: {{ passage.text }}</evidence>
 <claim>{{ claim }}</claim>
 Is the claim true or false? Answer with one word: True or False."""
-# The label and the confidence come first, and on a CPU the rest of the reply would take three times as long.
-STATED_TOKENS = 16
 
-Outcome = Assessment | Judgement | CheckError
+Outcome = Assessment | CheckError
 
 
 def with_pools(claims: Sequence[str], pack: Path) -> list[Inquiry]:
@@ -37,19 +32,10 @@ def with_pools(claims: Sequence[str], pack: Path) -> list[Inquiry]:
     return [Inquiry(claim.text, Pool(claim.evidence), final=True) for claim in report.claims]
 
 
-def by_probability(chat: Chat, settings: Settings, inquiries: Sequence[Inquiry]) -> list[Outcome]:
+def assessed(chat: Chat, settings: Settings, inquiries: Sequence[Inquiry]) -> list[Outcome]:
     # At a threshold of 1 no time goes on naming the proof, or on corrections.
     judged = LlmReasoner(chat, settings.model_copy(update={"threshold": 1.0}), knowledge=True).assess(inquiries)
     return list(judged)
-
-
-def as_stated(chat: Chat, inquiries: Sequence[Inquiry]) -> list[Outcome]:
-    def judge(inquiry: Inquiry) -> Outcome:
-        request = assessment_request(Prompts(), inquiry, show(inquiry.pool.evidence, extras=0), knowledge=False)
-        shortened = request.model_copy(update={"max_tokens": STATED_TOKENS})
-        return chat.ask(shortened, lambda reply: read_judgement(reply, shown=len(inquiry.pool.evidence)))
-
-    return chat.each(judge, inquiries)
 
 
 def row(name: str, outcomes: Sequence[Outcome], labels: Sequence[bool], threshold: float) -> str:
@@ -96,12 +82,12 @@ def main() -> None:
 
     print('| confidence | replies read | AUC | macro-F1 | labelled "true" | true, shown green | false, shown green |')
     print("|---|---|---|---|---|---|---|")
-    report("probability, as shipped", by_probability(chat, settings, inquiries))
+    report("probability, as shipped", assessed(chat, settings, inquiries))
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "short_passage.j2").write_text(PLAIN_PROMPT, encoding="utf-8")
-        plain = by_probability(chat, settings.model_copy(update={"prompts": Path(folder)}), inquiries)
+        plain = assessed(chat, settings.model_copy(update={"prompts": Path(folder)}), inquiries)
     report('probability, plain "True or False" prompt', plain)
-    report("stated", as_stated(chat, inquiries))
+    report("stated", assessed(chat, settings.model_copy(update={"confidence": "stated"}), inquiries))
 
 
 if __name__ == "__main__":
