@@ -24,7 +24,6 @@ class Repeats:
             return False
         if any(set(terms(text)) == set(terms(other)) for other in earlier):
             return True
-        if language_of(text) != "en":
-            return False  # to an English encoder, any two Chinese texts look alike
         vectors = self._embedder.embed([text, *earlier])
-        return bool((vectors[1:] @ vectors[0]).max() > SIMILARITY)
+        # To an English encoder, any two Chinese texts look alike. Asked last, since telling can load a model.
+        return bool((vectors[1:] @ vectors[0]).max() > SIMILARITY) and language_of(text) == "en"
