@@ -12,7 +12,7 @@ from longcheck.graph.guards import Licence, licence_of
 from longcheck.graph.nodes import EvidenceNode, Reading, ReferenceNode
 from longcheck.graph.shortlist import Shortlist, WordTable
 from longcheck.graph.values import compare_values
-from longcheck.graph.wording import body_of, for_entailment, for_relevance, surroundings
+from longcheck.graph.wording import body_of, for_entailment, for_relevance, surroundings, unshown_terms
 from longcheck.models.encoders import Pair, PairEncoder
 from longcheck.records import Passage
 
@@ -20,6 +20,7 @@ CitedPages = Callable[[Sequence[str], str], dict[str, Passage]]
 """From URLs and a claim to the best passage of each page that is at hand."""
 
 _MOST_READ_TOGETHER = 3
+_ALWAYS_READ_TOGETHER = 2
 # Below this relevance a passage's links are not worth a request.
 _WORTH_FOLLOWING = 2.0
 _LOGIT_SCALE = 5
@@ -123,8 +124,16 @@ class Builder:
 
 
 def read_together(nodes: Sequence[EvidenceNode], answers: Sequence[Passage]) -> list[EvidenceNode]:
-    """The most relevant nodes and the latest answers, less those that the guards have ruled out both ways."""
+    """The most relevant nodes and the latest answers, less those that the guards have ruled out both ways.
+
+    Past the first two, a node must add a word of the claim, since this premise is the dearest text to read.
+    """
     ranked = sorted(nodes, key=lambda node: -node.relevance)
     usable = [node for node in ranked if node.licence.may_support or node.licence.may_refute]
     later = [node for node in usable[_MOST_READ_TOGETHER:] if node.passage in answers[-2:]]
-    return usable[:_MOST_READ_TOGETHER] + later or ranked[:1]
+    chosen = usable[:_ALWAYS_READ_TOGETHER]
+    for node in usable[_ALWAYS_READ_TOGETHER:_MOST_READ_TOGETHER] + later:
+        unshown = unshown_terms(node.claim, [each.passage for each in chosen])
+        if unshown - unshown_terms(node.claim, [node.passage]):
+            chosen.append(node)
+    return chosen or ranked[:1]

@@ -33,7 +33,7 @@ def for_entailment(claim: str, passages: Sequence[Passage], *, widened: bool = F
 
     `widened` adds the first passage's neighbouring sentences, if they hold words of the claim that no passage does.
     """
-    missing = set(terms(claim)) - set(terms(" ".join(f"{each.title} {each.heading} {each.text}" for each in passages)))
+    missing = unshown_terms(claim, passages)
     pages: dict[str, list[Passage]] = {}
     for passage in passages:
         pages.setdefault(passage.url, []).append(passage)
@@ -50,6 +50,11 @@ def for_entailment(claim: str, passages: Sequence[Passage], *, widened: bool = F
     return " ".join(parts)
 
 
+def unshown_terms(claim: str, passages: Sequence[Passage]) -> set[str]:
+    """The claim's terms that none of the passages holds, under its title and heading."""
+    return set(terms(claim)) - set(terms(" ".join(f"{each.title} {each.heading} {each.text}" for each in passages)))
+
+
 def surroundings(passage: Passage) -> str:
     """The text of the passage's context node."""
     return " ".join(filter(None, (passage.heading, passage.before, passage.after)))
@@ -59,8 +64,7 @@ def _antecedent(claim: str, passage: Passage) -> str:
     """The sentence before, if the passage leans on it and it holds words of the claim that are otherwise missing."""
     if not _LEANS_BACK.search(passage.text):
         return ""
-    missing = set(terms(claim)) - set(terms(f"{passage.title} {passage.heading} {passage.text}"))
-    return _neighbour(passage, passage.before, missing)
+    return _neighbour(passage, passage.before, unshown_terms(claim, [passage]))
 
 
 def _neighbour(passage: Passage, text: str, missing: set[str]) -> str:
