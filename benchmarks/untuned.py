@@ -13,8 +13,7 @@ from longcheck.graph import builder, weigher
 
 if __name__ == "__main__":
     engine.QUICK_SHORTLIST = weigher.SHORTLIST
-    builder._ALWAYS_READ_TOGETHER = builder._MOST_READ_TOGETHER
-    builder.unshown_terms = lambda _, passages: {each.text for each in passages}  # every passage adds something
+    builder._ALWAYS_READ_TOGETHER = sys.maxsize
     weigher._PLAIN = float("inf")
     weigher.Weigher._is_settled = lambda *_: False
     sys.exit(longcheck.cli.main([*sys.argv[1:], "--precision", "float32"]))

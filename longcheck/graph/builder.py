@@ -131,8 +131,9 @@ def read_together(nodes: Sequence[EvidenceNode], answers: Sequence[Passage]) -> 
     ranked = sorted(nodes, key=lambda node: -node.relevance)
     usable = [node for node in ranked if node.licence.may_support or node.licence.may_refute]
     later = [node for node in usable[_MOST_READ_TOGETHER:] if node.passage in answers[-2:]]
-    chosen = usable[:_ALWAYS_READ_TOGETHER]
-    for node in usable[_ALWAYS_READ_TOGETHER:_MOST_READ_TOGETHER] + later:
+    offered = usable[:_MOST_READ_TOGETHER] + later
+    chosen = offered[:_ALWAYS_READ_TOGETHER]
+    for node in offered[_ALWAYS_READ_TOGETHER:]:
         unshown = unshown_terms(node.claim, [each.passage for each in chosen])
         if unshown - unshown_terms(node.claim, [node.passage]):
             chosen.append(node)

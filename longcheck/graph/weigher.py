@@ -96,8 +96,6 @@ class Weigher:
         doubtful = [dossier for dossier in dossiers if not self._is_plainly_supported(dossier)]
         grown = build_nodes(self._builder, doubtful, BEST, cited)
         groups = self._filtered([dossier for dossier in doubtful if dossier in first or dossier in grown])
-        thinned = [(dossier, nodes) for dossier, nodes in groups if len(nodes) < len(dossier.nodes)]
-        self._fill_pools([dossier for dossier, _ in thinned], [_read_apart(nodes) for _, nodes in thinned])
         # The joint premise is the longest text of all. A refutation needs it more: it can clear a false alarm.
         groups = [group for group in groups if not self._is_settled(group[0].pool)]
         self._fill_pools([dossier for dossier, _ in groups], build_graphs(self._builder, groups))
@@ -123,16 +121,21 @@ class Weigher:
         )
 
     def _filtered(self, dossiers: Sequence[Dossier]) -> list[tuple[Dossier, list[EvidenceNode]]]:
-        """Each claim's nodes of enough quality. Its pool is filled if that is all of them, and emptied if not."""
+        """Each claim's nodes of enough quality. Its pool is made of those, and is empty if it has none."""
         graphs = [_read_apart(dossier.nodes.values()) for dossier in dossiers]
-        groups = []
+        groups, thinned = [], {}
         for dossier, graph, score in zip(dossiers, graphs, self._readout.score(graphs), strict=True):
             scored = zip(graph.nodes, score.nodes, strict=True)
             nodes = [node for node, merit in scored if merit.quality >= self._cut_off]
-            is_whole = len(nodes) == len(graph.nodes)
-            dossier.pool = pool_of(dossier.claim, graph, score, self._readout.calibration) if is_whole else Pool()
-            if nodes:
-                groups.append((dossier, nodes))
+            if not nodes:
+                dossier.pool = Pool()
+                continue
+            groups.append((dossier, nodes))
+            if len(nodes) == len(graph.nodes):
+                dossier.pool = pool_of(dossier.claim, graph, score, self._readout.calibration)
+            else:
+                thinned[dossier] = _read_apart(nodes)
+        self._fill_pools(list(thinned), list(thinned.values()))
         return groups
 
 
