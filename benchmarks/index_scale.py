@@ -17,10 +17,10 @@ from pathlib import Path
 
 from longcheck.cache import Cache
 from longcheck.documents.pages import read_pages
-from longcheck.documents.sentences import sentence_spans
-from longcheck.search.library import Library
-from longcheck.search.shelf import Shelf
+from longcheck.retrieval.factory import RetrieverFactory
+from longcheck.retrieval.index_store import IndexStore
 from longcheck.settings import Settings
+from longcheck.text.sentences import sentence_spans
 
 SENTENCES_A_PAGE = 8
 PAGES_A_FILE = 1000
@@ -38,18 +38,18 @@ def write_pages(folder: Path, sentences: list[str], count: int) -> None:
         os.utime(path, (1e9, 1e9))  # a file written this very second is never taken on trust
 
 
-def open_library(settings: Settings) -> tuple[Library, float]:
+def open_factory(settings: Settings) -> tuple[RetrieverFactory, float]:
     start = time.process_time()
-    library = Library(settings, Cache(settings.cache_dir))
-    library.fingerprint()
-    return library, round(time.process_time() - start, 3)
+    factory = RetrieverFactory(settings, Cache(settings.cache_dir))
+    factory.fingerprint()
+    return factory, round(time.process_time() - start, 3)
 
 
-def lookup_ms(library: Library, claims: list[str]) -> float:
+def lookup_ms(factory: RetrieverFactory, claims: list[str]) -> float:
     times = []
     for claim in claims:
         start = time.process_time()
-        library.desk("", None, None).search([claim], 20)
+        factory.retriever("", None, None).search([claim], 20)
         times.append(time.process_time() - start)
     return round(1000 * statistics.mean(times), 1)
 
@@ -81,16 +81,16 @@ def main() -> None:
             sources = Path(scratch, "sources")
             write_pages(sources, sentences, count)
             settings = Settings.load(sources=sources, search="none", cache_dir=Path(scratch, "cache"))
-            figures = {"pages": count, "build_s": open_library(settings)[1]}
-            figures["disk_mb"] = round(sum(Shelf(settings.cache_dir).sizes().values()) / 1e6)
-            library, figures["reopen_s"] = open_library(settings)
-            figures["lookup_ms"] = lookup_ms(library, claims)
+            figures = {"pages": count, "build_s": open_factory(settings)[1]}
+            figures["disk_mb"] = round(sum(IndexStore(settings.cache_dir).sizes().values()) / 1e6)
+            factory, figures["reopen_s"] = open_factory(settings)
+            figures["lookup_ms"] = lookup_ms(factory, claims)
             if arguments.check:
                 figures["claim_s"] = claim_seconds(settings, claims[: arguments.check + 1])
             with (sources / "0.jsonl").open("a", encoding="utf-8") as file:
                 print(json.dumps({"url": "https://example.org/new", "text": "One more page."}), file=file)
-            library, figures["one_file_changed_s"] = open_library(settings)
-            figures["lookup_after_change_ms"] = lookup_ms(library, claims)
+            factory, figures["one_file_changed_s"] = open_factory(settings)
+            figures["lookup_after_change_ms"] = lookup_ms(factory, claims)
             print(json.dumps(figures), flush=True)
 
 

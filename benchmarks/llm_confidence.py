@@ -11,14 +11,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from longcheck import Checker
-from longcheck.agent.inquiry import Assessment, Inquiry
-from longcheck.agent.llm import LlmReasoner
 from longcheck.cache import Cache
 from longcheck.errors import CheckError
-from longcheck.graph.pool import Pool
+from longcheck.evidence.pool import Pool
 from longcheck.lab.labelled import LabelledClaim, read_labelled, sample_by_class
 from longcheck.models.chat import Chat, open_chat
 from longcheck.settings import Settings
+from longcheck.verify.llm import LlmReasoner
+from longcheck.verify.reasoner import Assessment, ReasonerInput
 
 PLAIN_PROMPT = """<evidence>{{ passage.title }}: {{ passage.text }}</evidence>
 <claim>{{ claim }}</claim>
@@ -27,14 +27,14 @@ Is the claim true or false? Answer with one word: True or False."""
 Outcome = Assessment | CheckError
 
 
-def with_pools(claims: Sequence[str], pack: Path) -> list[Inquiry]:
+def with_pools(claims: Sequence[str], pack: Path) -> list[ReasonerInput]:
     report = Checker(sources=pack / "pages.jsonl.gz", max_searches=1).check(claims=claims)
-    return [Inquiry(claim.text, Pool(claim.evidence), final=True) for claim in report.claims]
+    return [ReasonerInput(claim.text, Pool(claim.evidence), final=True) for claim in report.claims]
 
 
-def assessed(chat: Chat, settings: Settings, inquiries: Sequence[Inquiry]) -> list[Outcome]:
+def assessed(chat: Chat, settings: Settings, reasoner_inputs: Sequence[ReasonerInput]) -> list[Outcome]:
     # At a threshold of 1 no time goes on naming the proof, or on corrections.
-    judged = LlmReasoner(chat, settings.model_copy(update={"threshold": 1.0}), knowledge=True).assess(inquiries)
+    judged = LlmReasoner(chat, settings.model_copy(update={"threshold": 1.0}), knowledge=True).assess(reasoner_inputs)
     return list(judged)
 
 
@@ -75,19 +75,19 @@ def main() -> None:
     labelled = read_labelled(given.pack, LabelledClaim)
     chosen = [labelled[at] for at in sample_by_class(labelled, {True: given.each, False: given.each}, given.seed)]
     labels = [each.label for each in chosen]
-    inquiries = with_pools([each.claim for each in chosen], given.pack)
+    reasoner_inputs = with_pools([each.claim for each in chosen], given.pack)
 
     def report(name: str, outcomes: Sequence[Outcome]) -> None:
         print(row(name, outcomes, labels, settings.threshold), flush=True)
 
     print('| confidence | replies read | AUC | macro-F1 | labelled "true" | true, shown green | false, shown green |')
     print("|---|---|---|---|---|---|---|")
-    report("probability, as shipped", assessed(chat, settings, inquiries))
+    report("probability, as shipped", assessed(chat, settings, reasoner_inputs))
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "short_passage.j2").write_text(PLAIN_PROMPT, encoding="utf-8")
-        plain = assessed(chat, settings.model_copy(update={"prompts": Path(folder)}), inquiries)
+        plain = assessed(chat, settings.model_copy(update={"prompts": Path(folder)}), reasoner_inputs)
     report('probability, plain "True or False" prompt', plain)
-    report("stated", assessed(chat, settings.model_copy(update={"confidence": "stated"}), inquiries))
+    report("stated", assessed(chat, settings.model_copy(update={"confidence": "stated"}), reasoner_inputs))
 
 
 if __name__ == "__main__":

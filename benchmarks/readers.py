@@ -6,9 +6,9 @@ from collections import Counter
 from pathlib import Path
 from time import process_time
 
-from longcheck.documents.language import language_of
 from longcheck.documents.markdown import parse_markdown
 from longcheck.documents.pages import read_pages
+from longcheck.text.language import language_of
 
 PARAGRAPH = "The **canal** opened in 1832 and carried slate from Pellamy to the harbour.[1] " * 4 + "\n\n"
 

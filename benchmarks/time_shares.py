@@ -15,11 +15,11 @@ from pathlib import Path
 import torch
 
 from longcheck import Checker
-from longcheck.graph.readout import NetworkReadout
-from longcheck.graph.shortlist import Shortlist
+from longcheck.evidence.readout import NetworkReadout
+from longcheck.evidence.shortlist import Shortlist
 from longcheck.models.linear import Int8Linear, PreparedLinear
 from longcheck.models.packed import PackedTransformer
-from longcheck.search.document_desk import DocumentDesk
+from longcheck.retrieval.document_retriever import DocumentRetriever
 
 seconds, operations, tokens = Counter(), Counter(), Counter()
 
@@ -81,7 +81,7 @@ def main() -> None:
     timed(PackedTransformer, "token_sums", encoder_name)
     timed(NetworkReadout, "score", lambda *_: "graph network")
     timed(Shortlist, "best", lambda *_: "shortlist")
-    timed(DocumentDesk, "search", lambda *_: "index")
+    timed(DocumentRetriever, "search", lambda *_: "index")
     started = time.perf_counter()
     for _, answer in groupby(rows, key=lambda row: row.get("document", row["id"])):
         checker.check(claims=[row["claim"] for row in answer])

@@ -9,11 +9,11 @@ import sys
 
 import longcheck.cli
 from longcheck.checker import engine
-from longcheck.graph import builder, weigher
+from longcheck.evidence import builder, scorer
 
 if __name__ == "__main__":
-    engine.QUICK_SHORTLIST = weigher.SHORTLIST
+    engine.QUICK_SHORTLIST = scorer.SHORTLIST
     builder._ALWAYS_READ_TOGETHER = sys.maxsize
-    weigher._PLAIN = float("inf")
-    weigher.Weigher._is_settled = lambda *_: False
+    scorer._PLAIN = float("inf")
+    scorer.EvidenceScorer._is_settled = lambda *_: False
     sys.exit(longcheck.cli.main([*sys.argv[1:], "--precision", "float32"]))

@@ -10,7 +10,7 @@
     putAway();
     form.hidden = view !== "form";
     byId("progress").hidden = view !== "progress";
-    byId("desk").hidden = view === "report";
+    byId("paste-form").hidden = view === "report";
     byId("keep").hidden = view !== "report";
     scrollTo(0, 0);
   }

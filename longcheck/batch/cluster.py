@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from longcheck.batch.luggage import pack
+from longcheck.batch.file_bundle import pack
 from longcheck.batch.rows import Row
 from longcheck.batch.runner import Outcome
 from longcheck.batch.worker import Job, check_on_worker

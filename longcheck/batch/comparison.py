@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from longcheck.batch.interval import interval_of_mean
+from longcheck.batch.bootstrap import interval_of_mean
 from longcheck.batch.results import Result
 from longcheck.batch.rows import RowId, id_key
 from longcheck.batch.summary import ROUNDING

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from longcheck.batch import wording
+from longcheck.batch import summary_text
 from longcheck.batch.results import Result
 from longcheck.batch.summary import Summary, supported_by_knowledge
 from longcheck.files import write_whole
@@ -55,9 +55,9 @@ def write_index(results: Iterable[Result], summary: Summary, index: Path, *, tit
             styles=["batch.css"],
             title=title,
             summary=summary,
-            figure=wording.score_figure(summary),
-            meaning=wording.score_meaning(summary),
-            no_claims_share=wording.share(summary.no_claims_share),
+            figure=summary_text.score_figure(summary),
+            meaning=summary_text.score_meaning(summary),
+            no_claims_share=summary_text.share(summary.no_claims_share),
             entries=entries[start : start + ANSWERS_PER_PAGE],
             start=start,
             inside=inside,

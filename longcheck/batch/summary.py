@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from longcheck.batch.interval import interval_of_mean
+from longcheck.batch.bootstrap import interval_of_mean
 from longcheck.batch.results import Result
 from longcheck.records import Counts, Record, Report, Usage
 from longcheck.report.score import score_range

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
-from longcheck.batch.luggage import Unpacked
+from longcheck.batch.file_bundle import Unpacked
 from longcheck.batch.rows import Row
 from longcheck.batch.runner import Outcome, check_row
 from longcheck.checker import Checker

@@ -18,9 +18,10 @@ from longcheck.errors import InputError
 from longcheck.models.chat import Chat, open_chat
 from longcheck.records import CheckedClaim, Claim, Counts, Document, Extraction, Report, Usage
 from longcheck.report.score import score_of
-from longcheck.search.desk import Desk
-from longcheck.search.library import Library, Provider
-from longcheck.search.own import Contexts
+from longcheck.retrieval.factory import RetrieverFactory
+from longcheck.retrieval.own import Contexts
+from longcheck.retrieval.retriever import Retriever
+from longcheck.retrieval.web.providers.base import Provider
 from longcheck.settings import Settings
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ class Checker:
         self._told: set[str] = set()
         self._turn = threading.RLock()
         cache = Cache(self.settings.cache_dir, enabled=self.settings.cache, offline=self.settings.offline)
-        self._library = Library(self.settings, cache, provider=provider)
+        self._retrievers = RetrieverFactory(self.settings, cache, provider=provider)
         self._chat: Chat | None = open_chat(self.settings, cache, self._notify) if self.settings.model else None
 
     def check(
@@ -72,17 +73,17 @@ class Checker:
         with self._turn:
             started, spent_before = time.monotonic(), self._spent()
             deadline = started + self.settings.time_limit if self.settings.time_limit else None
-            providers = self._library.provider_names(contexts)
+            providers = self._retrievers.provider_names(contexts)
             self._announce(providers)
             document = parse_markdown(text) if isinstance(text, str) else text
-            desk = self._library.desk(document.text if document else "", contexts, deadline)
+            retriever = self._retrievers.retriever(document.text if document else "", contexts, deadline)
             if claims is None and document:
                 extraction = self.extract(document, question=question)
             else:
                 document, extraction = given_claims(claims or (), document)
-            checked = self._investigate(extraction.claims, desk, bool(providers), deadline, on_progress)
+            checked = self._investigate(extraction.claims, retriever, bool(providers), deadline, on_progress)
             spent = Usage(**{name: value - getattr(spent_before, name) for name, value in self._spent()})
-            usage = desk.usage + spent + Usage(seconds=round(time.monotonic() - started, 3))
+            usage = retriever.usage + spent + Usage(seconds=round(time.monotonic() - started, 3))
         counts = Counts.of(checked)
         return Report(
             text=document.text,
@@ -96,7 +97,7 @@ class Checker:
             usage=usage,
             blocks=document.blocks,
             warnings=tuple(
-                dict.fromkeys([*document.warnings, *extraction.warnings, *self._engine.warnings, *desk.warnings])
+                dict.fromkeys([*document.warnings, *extraction.warnings, *self._engine.warnings, *retriever.warnings])
             ),
             calibrated=self._engine.calibrated,
             settings=self.settings.for_report() | {"search": list(providers)},
@@ -115,7 +116,7 @@ class Checker:
     def load(self) -> None:
         """Index the sources and load the encoders now, rather than at the first check."""
         with self._turn:
-            self._library.fingerprint()
+            self._retrievers.fingerprint()
             self._engine.encoders.load()
 
     def fingerprint(self) -> str:
@@ -123,28 +124,28 @@ class Checker:
         settings = {name: value for name, value in self.settings.for_report().items() if name not in _PLACES}
         prompts = sorted(self.settings.prompts.glob("*")) if self.settings.prompts else []
         texts = [hashlib.sha256(path.read_bytes()).hexdigest() for path in prompts if path.is_file()]
-        parts = [settings, texts, self._library.fingerprint(), self._models(), version("longcheck")]
+        parts = [settings, texts, self._retrievers.fingerprint(), self._models(), version("longcheck")]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
     def _investigate(
         self,
         claims: Sequence[Claim],
-        desk: Desk,
+        retriever: Retriever,
         on_the_web: bool,
         deadline: float | None,
         on_progress: OnProgress | None,
     ) -> tuple[CheckedClaim, ...]:
-        from longcheck.agent.citations import audit_citations
-        from longcheck.agent.loop import Investigation
+        from longcheck.verify.citations import audit_citations
+        from longcheck.verify.loop import Investigation
 
         audits = on_the_web or self.settings.check_citations
-        desk.prefetch(urls=[each.url for claim in claims for each in claim.citations if each.url])
+        retriever.prefetch(urls=[each.url for claim in claims for each in claim.citations if each.url])
         agent = self._engine.agent(on_the_web=on_the_web)
         report_progress = on_progress or (lambda finished, total: None)
         report_progress((), len(claims))
         done: dict[int, CheckedClaim] = {}
-        for wave in Investigation(agent, desk, on_the_web, deadline).run(claims):
-            done |= {at: audit_citations(claim, agent, desk) if audits else claim for at, claim in wave.items()}
+        for wave in Investigation(agent, retriever, on_the_web, deadline).run(claims):
+            done |= {at: audit_citations(claim, agent, retriever) if audits else claim for at, claim in wave.items()}
             report_progress(list(done.values()), len(claims))
         return tuple(done[at] for at in range(len(claims)))
 

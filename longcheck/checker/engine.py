@@ -3,24 +3,24 @@
 import hashlib
 from collections.abc import Callable, Sequence
 
-from longcheck.agent.embedded import EmbeddedReasoner
-from longcheck.agent.inquiry import Reasoner
-from longcheck.agent.llm import LlmReasoner
-from longcheck.agent.loop import Agent
-from longcheck.agent.repeats import Repeats
-from longcheck.documents.language import language_of
 from longcheck.errors import CheckError, InputError
-from longcheck.graph.authority import Authority
-from longcheck.graph.builder import Builder, CitedPages
-from longcheck.graph.dossier import Find
-from longcheck.graph.readout import NetworkReadout, PlainReadout, Readout
-from longcheck.graph.unranked import weigh_by_words
-from longcheck.graph.weigher import QUICK_SHORTLIST, SHORTLIST, Weigher
+from longcheck.evidence.authority import Authority
+from longcheck.evidence.builder import Builder, CitedPages
+from longcheck.evidence.candidates import Find
+from longcheck.evidence.readout import NetworkReadout, PlainReadout, Readout
+from longcheck.evidence.scorer import QUICK_SHORTLIST, SHORTLIST, EvidenceScorer
+from longcheck.evidence.unranked import weigh_by_words
 from longcheck.graph.weights import SHIPPED_NESTED_WEIGHTS, SHIPPED_WEIGHTS, load_weights
 from longcheck.models.chat import Chat
 from longcheck.models.encoders import Encoders
 from longcheck.models.layered import load_layered
 from longcheck.settings import NESTED_MODEL, Settings
+from longcheck.text.language import language_of
+from longcheck.verify.embedded import EmbeddedReasoner
+from longcheck.verify.llm import LlmReasoner
+from longcheck.verify.loop import Agent
+from longcheck.verify.reasoner import Reasoner
+from longcheck.verify.repeats import Repeats
 
 # Past this, truncation could cut off the very words that are wrong.
 LONGEST_CLAIM = 700
@@ -41,7 +41,7 @@ class Engine:
         self.models["precision"] = self.encoders.runtime.precision
         readout = self._choose_readout(notify)
         self.calibrated = isinstance(readout, NetworkReadout) and not chat
-        self._weigher = Weigher(
+        self._scorer = EvidenceScorer(
             Builder(self.encoders, self._authority),
             readout,
             use_filter=settings.filter,
@@ -107,8 +107,8 @@ class Engine:
     def _weigh(self, finds: Sequence[Find], cited: CitedPages) -> None:
         readable = []
         for find in finds:
-            if self._can_read(find.dossier.claim):
+            if self._can_read(find.candidates.claim):
                 readable.append(find)
             else:
                 weigh_by_words(find, self._authority)
-        self._weigher.weigh(readable, cited)
+        self._scorer.weigh(readable, cited)

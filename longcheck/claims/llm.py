@@ -8,18 +8,18 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
-from longcheck.claims.llm_numbers import numbers_in
 from longcheck.claims.llm_sections import Section, Sentence, sections_of
 from longcheck.claims.llm_tying import is_from, keep_the_point, passed_over, stems_of, swap_a_word, tied_claims
 from longcheck.claims.merging import merge_repeats
 from longcheck.claims.rules import RuleDecomposer
 from longcheck.errors import CheckError
-from longcheck.models.chat import Chat, Reply, Request
+from longcheck.models.chat import Chat, ChatReply, ChatRequest
 from longcheck.models.chat.prompts import Prompts, as_written
 from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, estimate_tokens
 from longcheck.models.chat.replies import one_line, unreadable, whole_lines
 from longcheck.records import Claim, Document, Extraction, Skipped, Span
 from longcheck.settings import Settings
+from longcheck.text.numbers import numbers_in
 
 Part = TypeVar("Part", Claim, Skipped)
 
@@ -87,13 +87,13 @@ class LlmDecomposer:
             messages = self._prompts.render(
                 "decompose", sentences=shown, question=question, headings=section.headings, before=before
             )
-            request = Request(messages=messages, max_tokens=sum(20 + 3 * estimate_tokens(text) for text in shown))
+            request = ChatRequest(messages=messages, max_tokens=sum(20 + 3 * estimate_tokens(text) for text in shown))
             if request.prompt_tokens + request.max_tokens <= self._context_tokens:
                 return self._chat.ask(request, partial(_read, sentences=section.sentences))
         raise CheckError(CONTEXT_OVERFLOW, f"too long for {self._context_tokens} tokens (--context-tokens)")
 
 
-def _read(reply: Reply, sentences: Sequence[Sentence]) -> list[_Reading]:
+def _read(reply: ChatReply, sentences: Sequence[Sentence]) -> list[_Reading]:
     readings = [_Reading() for _ in sentences]
     stems = [stems_of(sentence.prose.text) for sentence in sentences]
     last = None
@@ -115,7 +115,7 @@ def _read(reply: Reply, sentences: Sequence[Sentence]) -> list[_Reading]:
     return readings
 
 
-def _plain_lines(reply: Reply, sentences: Sequence[Sentence]) -> list[str]:
+def _plain_lines(reply: ChatReply, sentences: Sequence[Sentence]) -> list[str]:
     """The reply's lines without the model's own bold type, and without its remarks on the list."""
     lines = [as_written(line) for line in whole_lines(reply)]
     if not any("**" in sentence.shown for sentence in sentences):

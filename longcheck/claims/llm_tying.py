@@ -8,10 +8,10 @@ from itertools import groupby
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from longcheck.claims.draft import Draft
-from longcheck.claims.llm_numbers import numbers_in
 from longcheck.claims.placing import placed_claims
 from longcheck.claims.prose import Prose
 from longcheck.records import Claim, Span
+from longcheck.text.numbers import numbers_in
 
 LEAST_KNOWN_SHARE = 0.5
 PASSED_OVER_WORDS = 3

@@ -7,8 +7,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from longcheck.documents.sentences import sentence_spans
 from longcheck.records import Block, Citation, Run, Span
+from longcheck.text.sentences import sentence_spans
 
 _PLAIN = str.maketrans("‘’‛“”„‑", "'''\"\"\"-")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200d-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")

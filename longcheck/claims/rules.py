@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from longcheck.claims.collector import ClaimCollector
 from longcheck.claims.merging import merge_repeats
 from longcheck.claims.structure.outline import Outline
 from longcheck.claims.syntax import Grammar
-from longcheck.claims.tally import Tally
 from longcheck.models.parser import INSTALL_COMMAND, PARSER_MODEL
 from longcheck.records import Document, Extraction
 
@@ -22,11 +22,11 @@ class RuleDecomposer:
         self._parser = parser
 
     def extract(self, document: Document, question: str = "") -> Extraction:
-        tally = Tally(Grammar(self._parser))
-        Outline(tally, question).read(document.blocks)
+        collector = ClaimCollector(Grammar(self._parser))
+        Outline(collector, question).read(document.blocks)
         return Extraction(
             text=document.text,
-            claims=merge_repeats(tally.claims),
-            skipped=tuple(tally.skipped),
+            claims=merge_repeats(collector.claims),
+            skipped=tuple(collector.skipped),
             warnings=(NO_PARSER,) if self._parser is None else (),
         )

@@ -8,8 +8,8 @@ from importlib import import_module
 
 import click
 
+from longcheck.cli.console import tell
 from longcheck.cli.status import Status
-from longcheck.cli.talk import tell
 from longcheck.errors import CheckError, LongcheckError
 
 # Command name -> the module of this package that defines `<name>_command`.

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from longcheck.cli.console import progress, tell
 from longcheck.cli.options import checking_options, settings_from, share
 from longcheck.cli.status import Status
-from longcheck.cli.talk import progress, tell
 from longcheck.errors import InputError
 from longcheck.files import STANDARD_STREAM, check_outputs, refuse_inside_sources, write_whole
 
@@ -69,7 +69,7 @@ def batch_command(
     from longcheck.batch.rows import RowFile, field_names
     from longcheck.batch.runner import run_batch
     from longcheck.batch.summary import missed_bars, summarise
-    from longcheck.batch.wording import summary_lines
+    from longcheck.batch.summary_text import summary_lines
     from longcheck.checker import Checker
 
     if workers and not ray:
@@ -109,7 +109,7 @@ def say(lines: Iterable[str], *, to_stderr: bool) -> None:
 
 def _check_paths(rows_name: str, outputs: list[str | None], html_path: str | None, settings: "Settings") -> None:
     from longcheck.batch.index import reports_folder
-    from longcheck.search.library import source_files
+    from longcheck.retrieval.sources import source_files
 
     if html_path and _is_stream(html_path):
         raise InputError("--html writes a folder of reports beside its index, so it needs a file's path")

@@ -18,15 +18,15 @@ def cache_command(action: str, **options: Any) -> Status:
     Downloaded models are left alone.
     """
     from longcheck.cache import DAYS_KEPT, Cache
-    from longcheck.search.shelf import Shelf
+    from longcheck.retrieval.index_store import IndexStore
 
     cache = Cache(settings_from(options).cache_dir)
-    shelf = Shelf(cache.folder)
+    store = IndexStore(cache.folder)
     if action == "clear":
         for kind in DAYS_KEPT:
             cache.clear(kind)
-        shelf.clear()
-    stored, indexes = cache.contents(), shelf.sizes()
+        store.clear()
+    stored, indexes = cache.contents(), store.sizes()
     if cache.problem and cache.path.exists():
         raise InputError(cache.problem)
     rows = {"searches": stored["search"], "pages": stored["page"], "replies": stored["reply"]}

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from longcheck.cli.console import progress, tell
 from longcheck.cli.options import checking_options, fail_under_option, settings_from, together
 from longcheck.cli.status import Status
-from longcheck.cli.talk import progress, tell
 from longcheck.errors import InputError
 from longcheck.files import STANDARD_STREAM, check_outputs, refuse_inside_sources, write_whole
 
@@ -102,7 +102,7 @@ def _plan_outputs(files: Sequence[str], named: _Outputs, out_dir: str | None) ->
 
 
 def _refuse_clashes(plans: Sequence[_Outputs], files: Sequence[str], settings: "Settings") -> None:
-    from longcheck.search.library import source_files
+    from longcheck.retrieval.sources import source_files
 
     check_outputs([path for plan in plans for path in astuple(plan)], [*files, *source_files(settings.sources)])
     readable = [path for plan in plans for path in (plan.html, plan.markdown) if path and path != STANDARD_STREAM]
@@ -111,8 +111,8 @@ def _refuse_clashes(plans: Sequence[_Outputs], files: Sequence[str], settings: "
 
 def _without_checked_files(settings: "Settings", files: Sequence[str]) -> "Settings":
     """A draft often lies in the folder of its sources, and would confirm every word of itself."""
-    from longcheck.search.addresses import is_web_url
-    from longcheck.search.library import source_files
+    from longcheck.retrieval.sources import source_files
+    from longcheck.text.urls import is_web_url
 
     checked = {Path(name).resolve() for name in files if not is_web_url(name)}
     local = source_files(settings.sources)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from longcheck.cli.console import tell
 from longcheck.cli.options import model_options, settings_from
 from longcheck.cli.status import Status
-from longcheck.cli.talk import tell
 from longcheck.files import STANDARD_STREAM, check_outputs, write_whole
 
 if TYPE_CHECKING:

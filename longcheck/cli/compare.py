@@ -25,7 +25,7 @@ def compare_command(old: Path, new: Path, json_path: str | None, tolerance: floa
     """Compare two batches, and exit with status 1 on a regression."""
     from longcheck.batch.comparison import compare
     from longcheck.batch.results import read_results
-    from longcheck.batch.wording import comparison_lines
+    from longcheck.batch.summary_text import comparison_lines
     from longcheck.files import STANDARD_STREAM, check_outputs, write_whole
 
     check_outputs([json_path], [old, new])

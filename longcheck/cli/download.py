@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
+from longcheck.cli.console import tell
 from longcheck.cli.options import encoder_options, settings_from
 from longcheck.cli.status import Status
-from longcheck.cli.talk import tell
 from longcheck.errors import InputError
 
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from longcheck.cli.console import progress, tell
 from longcheck.cli.options import checking_options, settings_from
 from longcheck.cli.status import Status
-from longcheck.cli.talk import progress, tell
 from longcheck.files import check_outputs, write_whole
 
 if TYPE_CHECKING:

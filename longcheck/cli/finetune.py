@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
+from longcheck.cli.console import progress, tell
 from longcheck.cli.options import settings_from
 from longcheck.cli.status import Status
-from longcheck.cli.talk import progress, tell
 from longcheck.errors import InputError, missing_extra
 from longcheck.files import check_outputs, write_whole
 
@@ -49,11 +49,11 @@ def finetune_command(
 
     DATA is LIAR-RAW's JSON, LIAR's TSV, a pack's folder, or Alpaca records.
     """
-    from longcheck.lab.lora.lessons import records_of
     from longcheck.lab.lora.reading import data_file
+    from longcheck.lab.lora.samples import records_of
     from longcheck.models.chat.opening import IN_PROCESS
 
-    recipe = {name: options.pop(name) for name in ("epochs", "batch_size", "learning_rate", "rank", "seed")}
+    training_options = {name: options.pop(name) for name in ("epochs", "batch_size", "learning_rate", "rank", "seed")}
     settings = settings_from(options)
     if not settings.model:
         settings = settings.model_copy(update={"model": IN_PROCESS})  # --confidence auto means what it would there
@@ -66,15 +66,17 @@ def finetune_command(
     data = data_file(data)
     prompts = settings.prompts.glob("*.j2") if settings.prompts else ()
     _check_paths(records, out, [data, data.with_name("pages.jsonl.gz"), *prompts])
-    chosen = records_of(data, settings, sample, recipe["seed"])
+    chosen = records_of(data, settings, sample, training_options["seed"])
     if records:
         write_whole(records, "".join(each.model_dump_json(exclude_none=True) + "\n" for each in chosen))
     if out:
         from longcheck.lab.lora.finetuning import finetune
-        from longcheck.lab.lora.training import Recipe
+        from longcheck.lab.lora.training import LoraOptions
 
         with progress("steps") as advance:
-            note = finetune(chosen, settings, Recipe(**recipe), out, restart=restart, notify=tell, advance=advance)
+            note = finetune(
+                chosen, settings, LoraOptions(**training_options), out, restart=restart, notify=tell, advance=advance
+            )
         tell(f"the loss went from {note.first_loss:.3f} to {note.last_loss:.3f}; use the result with --adapter {out}")
     return Status.DONE
 

@@ -8,9 +8,9 @@ from longcheck.documents.limits import MAX_FILE_BYTES
 from longcheck.documents.reading import document_from_bytes, read_document
 from longcheck.files import STANDARD_STREAM
 from longcheck.records import Document
-from longcheck.search.addresses import is_web_url, without_password
-from longcheck.search.library import Library
+from longcheck.retrieval.factory import RetrieverFactory
 from longcheck.settings import Settings
+from longcheck.text.urls import is_web_url, without_password
 
 
 def read_input(name: str, settings: Settings) -> Document:
@@ -20,5 +20,5 @@ def read_input(name: str, settings: Settings) -> Document:
         document = read_document(Path(name))
         return document.model_copy(update={"title": document.title or Path(name).name})
     cache = Cache(settings.cache_dir, enabled=settings.cache, offline=settings.offline)
-    body, media_type = Library(settings, cache).download(name)
+    body, media_type = RetrieverFactory(settings, cache).download(name)
     return document_from_bytes(body, name=without_password(name), media_type=media_type)

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
+from longcheck.cli.console import tell
 from longcheck.cli.options import checking_options, settings_from
 from longcheck.cli.status import Status
-from longcheck.cli.talk import tell
 from longcheck.errors import missing_extra
 
 _AT_LEAST_ONE = click.IntRange(min=1)
@@ -42,8 +42,8 @@ def serve_command(
 
     from longcheck.checker import Checker
     from longcheck.server.app import create_app
+    from longcheck.server.check_request import Limits
     from longcheck.server.listening import listen, server_for, url_of
-    from longcheck.server.order import Limits
 
     with listen(host, port) as listener:  # first, so that a busy port is found before the slow loading
         checker = Checker(settings, notify=tell)

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
+from longcheck.cli.console import progress, tell
 from longcheck.cli.options import cache_dir_option, encoder_options, settings_from
 from longcheck.cli.status import Status
-from longcheck.cli.talk import progress, tell
 from longcheck.errors import InputError
 from longcheck.files import check_outputs
 
@@ -38,11 +38,13 @@ def train_command(
     Each PACK is a folder of labelled claims and pages; =N takes a seeded sample of N claims. Encoder outputs are
     cached, so a stopped run resumes; only the training steps start again.
     """
-    from longcheck.lab.training import Recipe, train
+    from longcheck.lab.training import TrainingOptions, train
 
     sizes = dict(map(_pack_and_size, packs))
     check_outputs([out], [file for pack in (*sizes, *calibrate_on) for file in pack.iterdir()])
-    note = train(Recipe(sizes, calibrate_on, seed, not no_messages), settings_from(options), out, tell, progress)
+    note = train(
+        TrainingOptions(sizes, calibrate_on, seed, not no_messages), settings_from(options), out, tell, progress
+    )
     click.echo(note.model_dump_json(indent=1, exclude_none=True))
     tell(f"wrote {out}: use it with --weights")
     return Status.DONE

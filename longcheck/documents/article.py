@@ -11,8 +11,8 @@ from typing import Any
 from lxml import etree
 from lxml.html import HtmlElement
 
-from longcheck.documents.links import is_web_url
 from longcheck.records import Block
+from longcheck.text.urls import is_web_url
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "SOCKS support")  # for trafilatura's downloader, which is not used

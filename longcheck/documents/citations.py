@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from longcheck.documents.links import bare_urls, is_web_url
+from longcheck.documents.links import bare_urls
 from longcheck.records import Block, Run
+from longcheck.text.urls import is_web_url
 
 _NUMBER = r"[1-9]\d{0,2}"
 _NOT_AN_INTERVAL = r"(?<!range )(?<!interval )(?<!array )(?<!list )(?<!vector )(?<!= )(?<! is )"

@@ -7,8 +7,9 @@ from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
-from longcheck.documents.layout import Piece
-from longcheck.documents.links import bare_urls, host_of, is_web_url
+from longcheck.documents.layout import UnplacedRun
+from longcheck.documents.links import bare_urls
+from longcheck.text.urls import host_of, is_web_url
 
 _BRACKETED = re.compile(r"\[(?:[a-z]{1,5} ?)?\w{1,3}\]", re.IGNORECASE)
 _NUMBERS = re.compile(r"\d{1,3}(?:[,–-] ?\d{1,3})*|[*†‡]")
@@ -22,7 +23,7 @@ class Footnotes:
         self._host = host_of(url)
         self._sources: dict[str, str | None] = {}
 
-    def marker(self, element: HtmlElement, preceding: str) -> list[Piece] | None:
+    def marker(self, element: HtmlElement, preceding: str) -> list[UnplacedRun] | None:
         """What stands for the element if it is a footnote's marker or its link back; otherwise None."""
         if element.tag not in ("a", "sup") or len(element) > 5:
             return None
@@ -30,7 +31,7 @@ class Footnotes:
         if element.tag == "sup":
             # A raised number is an exponent after a letter or digit, and a footnote after punctuation.
             unlinked = element.find(".//a") is None and preceding in tuple('.,;:”"')
-            return [Piece(label, ("citation",))] if unlinked and _NUMBERS.fullmatch(label) else None
+            return [UnplacedRun(label, ("citation",))] if unlinked and _NUMBERS.fullmatch(label) else None
         target = target_of(element)
         if target.startswith("#") and label in _BACK_LINKS:
             return []
@@ -38,8 +39,8 @@ class Footnotes:
         if not (_BRACKETED.fullmatch(label) or (raised and _NUMBERS.fullmatch(label))):
             return None
         if "#" in target and unquote(target.partition("#")[2]) in self._anchors:
-            return [Piece(label, ("citation",), self._source(unquote(target.partition("#")[2])))]
-        return [Piece(label, ("citation",), None if target.startswith("#") else target or None)]
+            return [UnplacedRun(label, ("citation",), self._source(unquote(target.partition("#")[2])))]
+        return [UnplacedRun(label, ("citation",), None if target.startswith("#") else target or None)]
 
     @cached_property
     def _anchors(self) -> dict[str, HtmlElement]:

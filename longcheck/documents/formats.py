@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from longcheck.documents.limits import MAX_FILE_BYTES, check_limit
-from longcheck.documents.links import is_web_url
 from longcheck.errors import InputError
+from longcheck.text.urls import is_web_url
 
 Format = Literal["text", "markdown", "html", "pdf", "docx"]
 

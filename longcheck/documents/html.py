@@ -9,7 +9,7 @@ from lxml.html import HtmlElement, HTMLParser
 
 from longcheck.documents.footnotes import Footnotes, target_of
 from longcheck.documents.html_tables import holds_data, table_drafts
-from longcheck.documents.layout import Draft, Piece, lay_out, text_of, tidied, unwrapped
+from longcheck.documents.layout import UnplacedBlock, UnplacedRun, lay_out, text_of, tidied, unwrapped
 from longcheck.documents.limits import MAX_HTML_TAGS, check_limit
 from longcheck.documents.links import outside_link
 from longcheck.documents.wrapping import looks_like_code
@@ -57,8 +57,8 @@ def menu_words(tree: HtmlElement) -> int:
 class _Setting:
     """What an element passes on to the text inside it."""
 
-    role: Draft
-    style: Piece
+    role: UnplacedBlock
+    style: UnplacedRun
     verbatim: bool = False
     counter: Iterator[int] | None = None
 
@@ -69,12 +69,12 @@ class _Walker:
     def __init__(self, footnotes: Footnotes, *, flat: bool = False) -> None:
         self._footnotes = footnotes
         self._flat = flat
-        self._settings = [_Setting(Draft("paragraph"), Piece(""))]
-        self._lines: list[list[Piece]] = [[]]
-        self._drafts: list[Draft] = []
+        self._settings = [_Setting(UnplacedBlock("paragraph"), UnplacedRun(""))]
+        self._lines: list[list[UnplacedRun]] = [[]]
+        self._drafts: list[UnplacedBlock] = []
         self._number: int | None = None
 
-    def drafts(self, root: HtmlElement) -> list[Draft]:
+    def drafts(self, root: HtmlElement) -> list[UnplacedBlock]:
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, element in walk:
             if event == "end":
@@ -122,26 +122,26 @@ class _Walker:
         if tag == "a" and not element.get("href", "#").startswith("#"):
             return replace(outer, style=replace(style, url=target_of(element)))
         if tag in ("h1", "h2", "h3", "h4", "h5", "h6"):
-            return replace(outer, role=Draft("heading", level=int(tag[1])))
+            return replace(outer, role=UnplacedBlock("heading", level=int(tag[1])))
         if tag in ("ol", "ul"):
             start = int(found[0]) if (found := re.fullmatch(r"\d{1,9}", element.get("start", ""))) else 1
             return replace(outer, counter=iter(range(start, 2**31)) if tag == "ol" else None)
         if tag == "li":
             self._number = next(outer.counter) if outer.counter else None
-            return replace(outer, role=Draft("item", level=role.level + 1 if role.kind == "item" else 1))
+            return replace(outer, role=UnplacedBlock("item", level=role.level + 1 if role.kind == "item" else 1))
         if tag == "blockquote" and role.kind == "paragraph":
-            return replace(outer, role=Draft("quote"))
+            return replace(outer, role=UnplacedBlock("quote"))
         if tag == "pre":
             is_code = element.find("code") is not None or looks_like_code(element.text_content().splitlines())
-            return replace(outer, role=Draft("code") if is_code else role, verbatim=True)
+            return replace(outer, role=UnplacedBlock("code") if is_code else role, verbatim=True)
         return outer
 
     def _write(self, text: str | None) -> None:
         setting = self._settings[-1]
         first, *others = text.split("\n") if text and setting.verbatim else [text or ""]
         if first:
-            self._lines[-1].append(Piece(first, setting.style.styles, setting.style.url))
-        self._lines += ([Piece(line, setting.style.styles, setting.style.url)] for line in others)
+            self._lines[-1].append(UnplacedRun(first, setting.style.styles, setting.style.url))
+        self._lines += ([UnplacedRun(line, setting.style.styles, setting.style.url)] for line in others)
 
     def _last_character(self) -> str:
         return self._lines[-1][-1].text[-1:] if self._lines[-1] else ""
@@ -149,19 +149,21 @@ class _Walker:
     def _flush(self) -> None:
         role, lines, self._lines = self._settings[-1].role, self._lines, [[]]
         if role.kind == "code":
-            self._drafts.append(Draft("code", [Piece("\n".join(map(text_of, lines)).strip("\n"), ("code",))]))
+            self._drafts.append(
+                UnplacedBlock("code", [UnplacedRun("\n".join(map(text_of, lines)).strip("\n"), ("code",))])
+            )
             return
         if role.kind == "heading":
-            lines = [[piece for line in lines for piece in (*line, Piece(" "))]]
+            lines = [[piece for line in lines for piece in (*line, UnplacedRun(" "))]]
         for pieces in unwrapped(lines):
             self._drafts.append(replace(role, pieces=pieces, number=self._number if role.kind == "item" else None))
             self._number = None  # only an item's first block bears its number
 
-    def _cell(self, cell: HtmlElement) -> list[Piece]:
-        pieces: list[Piece] = []
+    def _cell(self, cell: HtmlElement) -> list[UnplacedRun]:
+        pieces: list[UnplacedRun] = []
         for draft in _Walker(self._footnotes, flat=True).drafts(cell):
             if pieces:
-                pieces.append(Piece(", " if draft.kind == "item" else " "))
+                pieces.append(UnplacedRun(", " if draft.kind == "item" else " "))
             pieces += tidied(draft.pieces)
         return pieces
 

@@ -7,7 +7,7 @@ from itertools import accumulate, islice, takewhile
 
 from lxml.html import HtmlElement
 
-from longcheck.documents.layout import Draft, Piece, text_of
+from longcheck.documents.layout import UnplacedBlock, UnplacedRun, text_of
 
 _LONGEST_CELL = 2000
 _MOST_SPANNED = 100
@@ -16,7 +16,7 @@ _SPARE_PER_CELL = 5
 
 @dataclass(frozen=True, slots=True)
 class _Cell:
-    pieces: list[Piece]
+    pieces: list[UnplacedRun]
     is_header: bool
 
 
@@ -36,23 +36,23 @@ def holds_data(table: HtmlElement) -> bool:
     )
 
 
-def table_drafts(table: HtmlElement, read: Callable[[HtmlElement], list[Piece]]) -> Iterator[Draft]:
+def table_drafts(table: HtmlElement, read: Callable[[HtmlElement], list[UnplacedRun]]) -> Iterator[UnplacedBlock]:
     """Row 0 is the header; its cells are empty if the table has none."""
-    yield from (Draft("paragraph", read(caption)) for caption in table.iterfind("caption"))
+    yield from (UnplacedBlock("paragraph", read(caption)) for caption in table.iterfind("caption"))
     rows = [row for row in _grid(table, read) if any(cell.pieces for cell in row.values())]
     titles = list(takewhile(lambda row: len({id(cell) for cell in row.values()}) == 1, rows))
-    yield from (Draft("paragraph", next(iter(row.values())).pieces) for row in titles)
+    yield from (UnplacedBlock("paragraph", next(iter(row.values())).pieces) for row in titles)
     rows = rows[len(titles) :]
     depth = _header_depth(rows)
     for column in range(max((max(row) + 1 for row in rows), default=0)):
         above = {id(row[column]): row[column] for row in rows[:depth] if column in row}
-        yield Draft(
-            "cell", [piece for cell in above.values() for piece in (*cell.pieces, Piece(" "))], cell=(0, column)
+        yield UnplacedBlock(
+            "cell", [piece for cell in above.values() for piece in (*cell.pieces, UnplacedRun(" "))], cell=(0, column)
         )
     for number, row in enumerate(_with_full_labels(rows[depth:]), 1):
         for column in range(max(row) + 1):
             opens = column in row and row[column] is not row.get(column - 1)
-            yield Draft("cell", row[column].pieces if opens else (), cell=(number, column))
+            yield UnplacedBlock("cell", row[column].pieces if opens else (), cell=(number, column))
 
 
 def _with_full_labels(rows: list[_Row]) -> Iterator[_Row]:
@@ -64,7 +64,9 @@ def _with_full_labels(rows: list[_Row]) -> Iterator[_Row]:
             group = "".join(piece.text for piece in row[0].pieces if "citation" not in piece.styles) if label else ""
         elif group:
             first, *others = row[0].pieces
-            row = row | {0: _Cell([Piece(f"{group}, "), replace(first, text=first.text.lstrip("•")), *others], True)}
+            row = row | {
+                0: _Cell([UnplacedRun(f"{group}, "), replace(first, text=first.text.lstrip("•")), *others], True)
+            }
         yield row
 
 
@@ -80,7 +82,7 @@ def _is_long(cell: HtmlElement) -> bool:
     return any(length > _LONGEST_CELL for length in accumulate(len(text.strip()) for text in cell.itertext()))
 
 
-def _grid(table: HtmlElement, read: Callable[[HtmlElement], list[Piece]]) -> list[_Row]:
+def _grid(table: HtmlElement, read: Callable[[HtmlElement], list[UnplacedRun]]) -> list[_Row]:
     elements = _rows(table)
     grid: list[_Row] = [{} for _ in elements]
     spare = 2 * _MOST_SPANNED  # a budget, so that a few bytes cannot ask for a vast grid

@@ -15,7 +15,7 @@ _SPACE = re.compile(r"\s+")
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class UnplacedRun:
     """A run that has no place yet."""
 
     text: str
@@ -24,21 +24,21 @@ class Piece:
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class UnplacedBlock:
     """A block that has no place yet."""
 
     kind: Literal["heading", "paragraph", "item", "cell", "code", "quote"]
-    pieces: Sequence[Piece] = ()
+    pieces: Sequence[UnplacedRun] = ()
     level: int = 0
     number: int | None = None
     cell: tuple[int, int] | None = None
 
 
-def text_of(pieces: Iterable[Piece]) -> str:
+def text_of(pieces: Iterable[UnplacedRun]) -> str:
     return "".join(piece.text for piece in pieces)
 
 
-def unwrapped(lines: Iterable[Sequence[Piece]]) -> Iterator[list[Piece]]:
+def unwrapped(lines: Iterable[Sequence[UnplacedRun]]) -> Iterator[list[UnplacedRun]]:
     """Join the lines that run on. A blank line, or a break that was meant, starts a new paragraph."""
     for filled, group in groupby(lines, key=lambda line: bool(text_of(line).strip())):
         if filled:
@@ -47,14 +47,14 @@ def unwrapped(lines: Iterable[Sequence[Piece]]) -> Iterator[list[Piece]]:
             joined = tidied(stanza[0])
             for at, runs_on in enumerate(hard_wraps(texts), 1):
                 if runs_on:
-                    joined += Piece(joint(texts[at - 1], texts[at])), *tidied(stanza[at])
+                    joined += UnplacedRun(joint(texts[at - 1], texts[at])), *tidied(stanza[at])
                 else:
                     yield joined
                     joined = tidied(stanza[at])
             yield joined
 
 
-def lay_out(drafts: Iterable[Draft], title: str = "") -> Document:
+def lay_out(drafts: Iterable[UnplacedBlock], title: str = "") -> Document:
     parts: list[str] = []
     blocks: list[Block] = []
     length = 0
@@ -85,19 +85,19 @@ def title_of(blocks: Sequence[Block]) -> str:
     return first.text if first and all(rival.level > first.level for rival in rivals) else ""
 
 
-def _gap(before: Block, draft: Draft) -> str:
+def _gap(before: Block, draft: UnplacedBlock) -> str:
     if draft.cell and draft.cell[1]:
         return " | "
     return "\n" if (draft.cell and draft.cell[0]) or before.kind == draft.kind == "item" else "\n\n"
 
 
-def tidied(pieces: Iterable[Piece]) -> list[Piece]:
+def tidied(pieces: Iterable[UnplacedRun]) -> list[UnplacedRun]:
     """Merge like neighbours, and collapse white space as a browser does."""
-    tidy: list[Piece] = []
+    tidy: list[UnplacedRun] = []
     for (styles, url), group in groupby(pieces, key=lambda piece: (piece.styles, piece.url)):
         text = _SPACE.sub(" ", _INVISIBLE.sub("", text_of(group)))
         if text := text if tidy and not tidy[-1].text.endswith(" ") else text.lstrip():
-            tidy.append(Piece(text, styles, url))
+            tidy.append(UnplacedRun(text, styles, url))
     if tidy and (last := tidy.pop()).text.strip():
         tidy.append(replace(last, text=last.text.rstrip()))
     return tidy
@@ -106,9 +106,9 @@ def tidied(pieces: Iterable[Piece]) -> list[Piece]:
 def excerpt(document: Document, blocks: Iterable[Block]) -> Document:
     """A document of only these blocks."""
     drafts = (
-        Draft(
+        UnplacedBlock(
             block.kind,
-            [Piece(run.text, run.styles, run.url) for run in block.runs],
+            [UnplacedRun(run.text, run.styles, run.url) for run in block.runs],
             block.level,
             block.number,
             block.cell,

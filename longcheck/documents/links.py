@@ -5,19 +5,9 @@ from collections.abc import Iterator
 from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
 from longcheck.records import Span
+from longcheck.text.urls import is_web_url
 
 _URL = re.compile(r"https?://[^\s<>\"“”‘’`|\[\]\u3000-\u303f\uff00-\uffef]+")
-
-
-def is_web_url(url: str) -> bool:
-    return url[:8].lower().startswith(("http://", "https://"))
-
-
-def host_of(url: str) -> str:
-    try:
-        return urlsplit(url).hostname or ""
-    except ValueError:
-        return ""
 
 
 def bare_urls(text: str, start: int, end: int) -> Iterator[Span]:

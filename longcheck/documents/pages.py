@@ -7,10 +7,11 @@ from longcheck.documents.decoding import decode, well_formed
 from longcheck.documents.formats import SUFFIXES, file_bytes, format_of, reading
 from longcheck.documents.jsonl import stored_pages
 from longcheck.documents.limits import MAX_DOCUMENT_CHARACTERS, MAX_SOURCE_CHARACTERS, check_limit
-from longcheck.documents.links import is_web_url, outside_link
+from longcheck.documents.links import outside_link
 from longcheck.documents.paragraphs import block_paragraphs, link_titles
 from longcheck.documents.plain import plain_paragraphs
 from longcheck.records import Document, Link, Page, ParsedPage
+from longcheck.text.urls import is_web_url
 
 _PAGE_LISTS = (".jsonl", ".jsonl.gz")
 SOURCE_SUFFIXES = (*SUFFIXES, *_PAGE_LISTS)

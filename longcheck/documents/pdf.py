@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median, median_low
 
-from longcheck.documents.layout import Draft, Piece, lay_out
+from longcheck.documents.layout import UnplacedBlock, UnplacedRun, lay_out
 from longcheck.documents.pdf_lines import WRAP_HYPHEN, Line, read_lines
 from longcheck.documents.wrapping import joint
 from longcheck.errors import InputError
@@ -130,23 +130,26 @@ class _Hyphens:
         return f"{start}-{end}" if own and (start + end).lower() not in self._words else start + end
 
 
-def _drafts(groups: list[list[Line]], body_size: float, hyphens: _Hyphens) -> Iterator[Draft]:
+def _drafts(groups: list[list[Line]], body_size: float, hyphens: _Hyphens) -> Iterator[UnplacedBlock]:
     lead_in: Line | None = None
     for group in groups:
         if _is_table(group):
             for row, line in enumerate(group):
                 yield from (
-                    Draft("cell", [Piece(text)], cell=(row, column)) for column, text in enumerate(line.columns)
+                    UnplacedBlock("cell", [UnplacedRun(text)], cell=(row, column))
+                    for column, text in enumerate(line.columns)
                 )
             continue
         text, first = hyphens.joined(group), group[0]
         # Browsers draw bullets as shapes, so an indent after a colon is all that shows their lists.
         listed = lead_in is not None and first.left > lead_in.left + first.size
         if first.size > 1.12 * body_size and len(text) < 200 and not text.endswith("."):
-            yield Draft("heading", [Piece(text)], level=1 if first.size > 1.6 * body_size else 2)
+            yield UnplacedBlock("heading", [UnplacedRun(text)], level=1 if first.size > 1.6 * body_size else 2)
         elif mark := _ITEM.match(text):
-            yield Draft("item", [Piece(text[mark.end() :])], level=1, number=int(mark[1]) if mark[1] else None)
+            yield UnplacedBlock(
+                "item", [UnplacedRun(text[mark.end() :])], level=1, number=int(mark[1]) if mark[1] else None
+            )
         else:
-            yield Draft("item" if listed else "paragraph", [Piece(text)], level=int(listed))
+            yield UnplacedBlock("item" if listed else "paragraph", [UnplacedRun(text)], level=int(listed))
         if not listed:
             lead_in = group[-1] if text.endswith((":", "：")) else None

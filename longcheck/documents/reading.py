@@ -7,9 +7,10 @@ from longcheck.documents.decoding import decode
 from longcheck.documents.formats import file_bytes, format_of, reading
 from longcheck.documents.layout import excerpt
 from longcheck.documents.limits import MAX_DOCUMENT_CHARACTERS, check_limit
-from longcheck.documents.links import is_web_url, outside_link
+from longcheck.documents.links import outside_link
 from longcheck.documents.markdown import parse_markdown
 from longcheck.records import Block, Document
+from longcheck.text.urls import is_web_url
 
 
 def read_document(path: Path) -> Document:

@@ -7,8 +7,8 @@ from itertools import product
 import torch
 from torch import Tensor
 
+from longcheck.evidence.nodes import NEIGHBOUR_SIZE, ClaimGraph
 from longcheck.graph.messages import NODE_TYPES, DglEdges, Edges, TorchEdges
-from longcheck.graph.nodes import NEIGHBOUR_SIZE, ClaimGraph
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ def batch_graphs(graphs: Sequence[ClaimGraph], edges: type[DglEdges] | type[Torc
         for found in neighbours.values()
     )
     return GraphBatch(
-        evidence=torch.cat([torch.stack([node.reading.features for node in nodes]), torch.tensor(evidence)], dim=1),
-        vectors=torch.stack([node.reading.vector for node in nodes]),
+        evidence=torch.cat([torch.stack([node.nli.features for node in nodes]), torch.tensor(evidence)], dim=1),
+        vectors=torch.stack([node.nli.vector for node in nodes]),
         contexts=contexts,
         references=references,
         together=torch.stack([graph.together.features for graph in graphs]),

@@ -8,11 +8,11 @@ from typing import Generic, NamedTuple, TypeVar
 import torch
 from torch import Tensor, nn
 
+from longcheck.evidence.nodes import ClaimGraph, EvidenceNode
+from longcheck.evidence.premises import for_relevance, surroundings
 from longcheck.graph.batching import batch_graphs
 from longcheck.graph.messages import NODE_TYPES, TorchEdges, grouped_softmax
-from longcheck.graph.nodes import ClaimGraph, EvidenceNode
-from longcheck.graph.wording import for_relevance, surroundings
-from longcheck.models.layered import Guests, LayeredEncoder
+from longcheck.models.layered import ExtraTokens, LayeredEncoder
 
 _HEADS, _WIDTH, _RANK = 4, 64, 32
 _AT_ONCE = 12
@@ -53,7 +53,7 @@ class NestedAttention(nn.Module):
         self.up = nn.Parameter(torch.zeros(len(NODE_TYPES), _RANK, size))
         self.type_bias = nn.Parameter(torch.tensor([0.0 if kind == "evidence" else -1.0 for kind in NODE_TYPES]))
 
-    def forward(self, evidence: Tensor, neighbours: Tensor, batch: NestedBatch) -> tuple[Guests, Tensor]:
+    def forward(self, evidence: Tensor, neighbours: Tensor, batch: NestedBatch) -> tuple[ExtraTokens, Tensor]:
         """The three summaries for each evidence node, and each edge's share in its summary."""
         shape = len(evidence), len(NODE_TYPES)
         slots, count = batch.target * shape[1] + batch.kinds, shape[0] * shape[1]
@@ -65,7 +65,7 @@ class NestedAttention(nn.Module):
         summaries = sent.new_zeros(count, sent.shape[1]).index_add(0, slots, weighed).view(*shape, -1)
         summaries = summaries + (summaries.transpose(0, 1) @ self.down @ self.up).transpose(0, 1)
         present = slots.bincount(minlength=count).view(shape) > 0
-        return Guests(summaries, self.type_bias.where(present, -torch.inf)), shares.detach().mean(1)
+        return ExtraTokens(summaries, self.type_bias.where(present, -torch.inf)), shares.detach().mean(1)
 
 
 class NestedEncoder:
@@ -96,8 +96,8 @@ class NestedEncoder:
         tokens, _ = self._frozen.layer(0, self._frozen.embed(batch.pairs))
         drawn = torch.zeros(len(batch.pairs) + len(batch.neighbours))
         for depth, neighbours in enumerate(batch.neighbours.unbind(1), start=1):
-            guests, shares = self._attention(tokens.firsts.cpu(), neighbours, batch)
-            tokens, paid = self._frozen.layer(depth, tokens, guests)
+            extra, shares = self._attention(tokens.firsts.cpu(), neighbours, batch)
+            tokens, paid = self._frozen.layer(depth, tokens, extra)
             drawn.index_add_(0, batch.source, shares * paid.cpu()[batch.target, batch.kinds])
         return NestedVectors(tokens.firsts.cpu(), drawn[len(batch.pairs) :] / (self._frozen.depth - 1))
 

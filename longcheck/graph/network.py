@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, leaky_relu
 
+from longcheck.evidence.nodes import EVIDENCE_SIZE, NEIGHBOUR_SIZE, NLI_SIZE
 from longcheck.graph.batching import GraphBatch
 from longcheck.graph.messages import NODE_TYPES, Edges, grouped_max, grouped_softmax
 from longcheck.graph.nested import NestedAttention, NestedVectors
-from longcheck.graph.nodes import EVIDENCE_SIZE, NEIGHBOUR_SIZE, READING_SIZE
 
 WIDTH, HEADS, DEPTH = 64, 4, 2
 _VECTOR_WIDTH = 16
@@ -77,7 +77,7 @@ class EvidenceNetwork(nn.Module):
         self._stacks = messages and not nested_size
         self.squeeze = nn.Sequential(nn.Dropout(_VECTOR_DROPOUT), nn.Linear(vector_size, _VECTOR_WIDTH))
         self.evidence = _perceptron(EVIDENCE_SIZE + _VECTOR_WIDTH, WIDTH)
-        self.together = _perceptron(READING_SIZE + _VECTOR_WIDTH, WIDTH)
+        self.together = _perceptron(NLI_SIZE + _VECTOR_WIDTH, WIDTH)
         if nested_size:
             self.nested = NestedAttention(nested_size)
             self.from_nested = nn.Linear(nested_size, WIDTH)

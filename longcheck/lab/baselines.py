@@ -6,15 +6,15 @@ from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
 
-from longcheck.agent.llm_prompts import MAX_QUERY_CHARACTERS, QUERY_TOKENS, ask_within, query_request, read_query
 from longcheck.errors import CheckError
-from longcheck.models.chat import Chat, Reply, Request
+from longcheck.models.chat import Chat, ChatReply, ChatRequest
 from longcheck.models.chat.opening import wants_short_replies
 from longcheck.models.chat.prompts import Prompts
 from longcheck.models.chat.replies import is_refusal, label_of, one_line, unreadable, whole_lines
 from longcheck.records import CheckedClaim, Counts, Evidence, Failure, Passage, Step
-from longcheck.search.desk import Desk
+from longcheck.retrieval.retriever import Retriever
 from longcheck.settings import Settings
+from longcheck.verify.llm_prompts import MAX_QUERY_CHARACTERS, QUERY_TOKENS, ask_within, query_request, read_query
 
 SNIPPETS_PER_SEARCH = 3
 REASONING_TOKENS = 400
@@ -31,9 +31,9 @@ Repeats = Callable[[str, Sequence[str]], bool]
 """Whether a text repeats one of those before it."""
 
 
-def fire(claim: str, chat: Chat, desk: Desk, settings: Settings, repeats: Repeats) -> CheckedClaim:
+def fire(claim: str, chat: Chat, retriever: Retriever, settings: Settings, repeats: Repeats) -> CheckedClaim:
     """At each step the model answers or writes one query, until the searches run out or repeat."""
-    trail = _Trail(claim, chat, desk, settings)
+    trail = _Trail(claim, chat, retriever, settings)
     try:
         while len(trail.queries) < settings.max_searches:
             step = trail.decide(final=False)
@@ -50,9 +50,9 @@ def fire(claim: str, chat: Chat, desk: Desk, settings: Settings, repeats: Repeat
         return trail.failure(error)
 
 
-def safe(claim: str, chat: Chat, desk: Desk, settings: Settings) -> CheckedClaim:
+def safe(claim: str, chat: Chat, retriever: Retriever, settings: Settings) -> CheckedClaim:
     """Always `settings.max_searches` searches, then one verdict."""
-    trail = _Trail(claim, chat, desk, settings)
+    trail = _Trail(claim, chat, retriever, settings)
     try:
         for _ in range(settings.max_searches):
             trail.search(trail.next_query())
@@ -74,19 +74,19 @@ def f1_at_k(counts: Counts, k: int) -> float | None:
 class _Trail:
     """One claim's searches so far."""
 
-    def __init__(self, claim: str, chat: Chat, desk: Desk, settings: Settings) -> None:
+    def __init__(self, claim: str, chat: Chat, retriever: Retriever, settings: Settings) -> None:
         self.queries: list[str] = []
         self.found: list[list[Passage]] = []
         self._claim = claim
-        self._desk = desk
+        self._retriever = retriever
         self._prompts = Prompts(settings.prompts)
         self._short = wants_short_replies(settings)
         self._ask = partial(ask_within, chat, settings.context_tokens)
 
     def search(self, query: str) -> None:
-        if not self._desk.can_search:
+        if not self._retriever.can_search:
             raise CheckError("no_sources", "there is no place to look: give --sources or --search")
-        [found] = self._desk.search([query], SNIPPETS_PER_SEARCH)
+        [found] = self._retriever.search([query], SNIPPETS_PER_SEARCH)
         if isinstance(found, CheckError):
             raise found
         self.queries.append(query)
@@ -102,7 +102,7 @@ class _Trail:
             self._prompts.render, "baseline", claim=self._claim, queries=self.queries, final=final, short=self._short
         )
         length = QUERY_TOKENS if self._short else REASONING_TOKENS
-        requests = (Request(messages=render(snippets=shown), max_tokens=length) for shown in self._ever_fewer())
+        requests = (ChatRequest(messages=render(snippets=shown), max_tokens=length) for shown in self._ever_fewer())
         return self._ask((request, partial(_read_step, final=final, short=self._short)) for request in requests)
 
     def finish(self, stop: str) -> CheckedClaim:
@@ -145,7 +145,7 @@ class _Trail:
             yield [text for text in texts if text in best_first[:count]]
 
 
-def _read_step(reply: Reply, *, final: bool, short: bool) -> bool | str:
+def _read_step(reply: ChatReply, *, final: bool, short: bool) -> bool | str:
     """A short reply is read from its first line, and a reasoned one from its last."""
     lines = whole_lines(reply.model_copy(update={"cut_off": False}))
     # Reasoning often opens as a refusal does, with "I cannot tell", and then goes on to a line of its own.

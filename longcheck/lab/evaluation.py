@@ -8,7 +8,6 @@ from pathlib import Path
 from statistics import mean
 from typing import Any, Literal
 
-from longcheck.agent.repeats import Repeats
 from longcheck.batch.results import Result, read_results
 from longcheck.batch.rows import Row
 from longcheck.batch.runner import run_batch
@@ -19,8 +18,9 @@ from longcheck.lab.figures import Figures, figures_of, interval_of, resampled_ma
 from longcheck.lab.labelled import LabelledClaim
 from longcheck.lab.training import Progress
 from longcheck.records import CheckedClaim, Claim, Counts, Usage
-from longcheck.search.desk import Desk
+from longcheck.retrieval.retriever import Retriever
 from longcheck.settings import Settings
+from longcheck.verify.repeats import Repeats
 
 Method = Literal["longcheck", "fire", "safe"]
 THRESHOLDS = (0.6, 0.7, 0.8)
@@ -132,14 +132,14 @@ class _TrialChecker(Checker):
     def _investigate(
         self,
         claims: Sequence[Claim],
-        desk: Desk,
+        retriever: Retriever,
         on_the_web: bool,
         deadline: float | None,
         on_progress: OnProgress | None,
     ) -> tuple[CheckedClaim, ...]:
         if self._method == "longcheck" or not self._chat:
-            return super()._investigate(claims, desk, on_the_web, deadline, on_progress)
+            return super()._investigate(claims, retriever, on_the_web, deadline, on_progress)
         if self._method == "safe":
-            return tuple(safe(claim.text, self._chat, desk, self.settings) for claim in claims)
+            return tuple(safe(claim.text, self._chat, retriever, self.settings) for claim in claims)
         repeats = Repeats(self._engine.encoders).of
-        return tuple(fire(claim.text, self._chat, desk, self.settings, repeats) for claim in claims)
+        return tuple(fire(claim.text, self._chat, retriever, self.settings, repeats) for claim in claims)

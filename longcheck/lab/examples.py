@@ -12,14 +12,14 @@ from pathlib import Path
 
 from longcheck.documents.pages import read_pages
 from longcheck.errors import InputError
-from longcheck.graph.builder import Builder
-from longcheck.graph.dossier import HITS, Dossier, Find
-from longcheck.graph.nodes import ClaimGraph
-from longcheck.graph.weigher import BEST, build_graphs, build_nodes, rank
+from longcheck.evidence.builder import Builder
+from longcheck.evidence.candidates import HITS, Candidates, Find
+from longcheck.evidence.nodes import ClaimGraph
+from longcheck.evidence.scorer import BEST, build_graphs, build_nodes, rank
 from longcheck.lab.labelled import GoldEvidence, TrainingClaim, read_labelled
 from longcheck.records import Link, Passage
-from longcheck.search.index import PassageIndex
-from longcheck.search.terms import terms
+from longcheck.retrieval.index import PassageIndex
+from longcheck.text.terms import terms
 
 _CLAIMS_AT_ONCE = 16
 _SHARE_WITH_A_REFERENCE = 0.25
@@ -53,15 +53,19 @@ def examples_of(
     examples = []
     for start in range(0, len(found), _CLAIMS_AT_ONCE):
         batch = found[start : start + _CLAIMS_AT_ONCE]
-        dossiers = [Dossier(claim.claim) for claim, _ in batch]
+        all_candidates = [Candidates(claim.claim) for claim, _ in batch]
         rank(
             builder,
-            [Find(each, each.claim, _with_references(*pair)) for each, pair in zip(dossiers, batch, strict=True)],
+            [Find(each, each.claim, _with_references(*pair)) for each, pair in zip(all_candidates, batch, strict=True)],
         )
         cited = {_address(passage): passage for _, passages in batch for passage in passages}
-        build_nodes(builder, dossiers, BEST, partial(_look_up, cited))
-        kept = [(claim, dossier) for (claim, _), dossier in zip(batch, dossiers, strict=True) if dossier.nodes]
-        graphs = build_graphs(builder, [(dossier, list(dossier.nodes.values())) for _, dossier in kept])
+        build_nodes(builder, all_candidates, BEST, partial(_look_up, cited))
+        kept = [
+            (claim, candidates)
+            for (claim, _), candidates in zip(batch, all_candidates, strict=True)
+            if candidates.nodes
+        ]
+        graphs = build_graphs(builder, [(candidates, list(candidates.nodes.values())) for _, candidates in kept])
         for (claim, _), graph in zip(kept, graphs, strict=True):
             examples.append(Example(pack.name, claim, graph, tuple(_gold(claim, node.passage) for node in graph.nodes)))
         advance(start + len(batch), len(found))

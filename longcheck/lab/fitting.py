@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from longcheck.evidence.nodes import ClaimGraph
 from longcheck.graph.batching import GraphBatch, batch_graphs
 from longcheck.graph.messages import default_edges
 from longcheck.graph.nested import NestedBatch, NestedEncoder
 from longcheck.graph.network import EvidenceNetwork
-from longcheck.graph.nodes import ClaimGraph
 from longcheck.lab.examples import Example
 from longcheck.models.layered import LayeredEncoder
 
@@ -23,19 +23,19 @@ _UNMARKED_BUT_TELLING = 0.4
 
 
 @dataclass(frozen=True)
-class _Pace:
+class _Phase:
     epochs: int
     graphs: int
     rate: float
 
 
-_PACE = _Pace(epochs=6, graphs=64, rate=2e-3)
+_PHASE = _Phase(epochs=6, graphs=64, rate=2e-3)
 # A pass through the nested encoder is dear, so it joins for a few epochs once the heads have learned without it.
-_NESTED_PACE = _Pace(epochs=2, graphs=16, rate=1e-3)
+_NESTED_PHASE = _Phase(epochs=2, graphs=16, rate=1e-3)
 
 
 @dataclass(frozen=True)
-class _Lesson:
+class _LabelledBatch:
     graphs: Sequence[ClaimGraph]
     batch: GraphBatch
     verdicts: Tensor
@@ -54,36 +54,40 @@ def fit_network(
     """With a `frozen` encoder, the network is nested in it."""
     torch.manual_seed(seed)
     chance = random.Random(seed)
-    taught = [*examples, *(part for example in examples for part in _parts(example, chance))]
-    chance.shuffle(taught)
-    vector_size = len(taught[0].graph.together.vector)
+    train_set = [*examples, *(part for example in examples for part in _parts(example, chance))]
+    chance.shuffle(train_set)
+    vector_size = len(train_set[0].graph.together.vector)
     network = EvidenceNetwork(vector_size, messages=messages, nested_size=frozen.size if frozen else None)
-    _teach(network, taught, _PACE, chance, advance)
+    _train(network, train_set, _PHASE, chance, advance)
     if frozen:
-        _teach(network, taught, _NESTED_PACE, chance, advance, NestedEncoder(frozen, network.nested, messages=messages))
+        _train(
+            network, train_set, _NESTED_PHASE, chance, advance, NestedEncoder(frozen, network.nested, messages=messages)
+        )
     return network.eval()
 
 
-def _teach(
+def _train(
     network: EvidenceNetwork,
-    taught: Sequence[Example],
-    pace: _Pace,
+    train_set: Sequence[Example],
+    phase: _Phase,
     chance: random.Random,
     advance: Callable[[int, int], None],
     nested: NestedEncoder | None = None,
 ) -> None:
-    lessons = [_lesson(taught[start : start + pace.graphs]) for start in range(0, len(taught), pace.graphs)]
-    steps = [at for _ in range(pace.epochs) for at in chance.sample(range(len(lessons)), len(lessons))]
-    optimiser = torch.optim.AdamW(network.parameters(), lr=pace.rate, weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, pace.rate, total_steps=len(steps), pct_start=0.2)
+    batches = [
+        _labelled_batch(train_set[start : start + phase.graphs]) for start in range(0, len(train_set), phase.graphs)
+    ]
+    steps = [at for _ in range(phase.epochs) for at in chance.sample(range(len(batches)), len(batches))]
+    optimiser = torch.optim.AdamW(network.parameters(), lr=phase.rate, weight_decay=0.1, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, phase.rate, total_steps=len(steps), pct_start=0.2)
     prepared: dict[int, NestedBatch] = {}
     for done, at in enumerate(steps, start=1):
-        lesson = lessons[at]
+        labelled = batches[at]
         if nested and at not in prepared:
-            prepared[at] = nested.prepare(lesson.graphs)
-        output = network(lesson.batch, nested.encode(prepared[at]) if nested else None)
-        loss = cross_entropy(output.verdicts, lesson.verdicts) + cross_entropy(output.stances, lesson.stances)
-        loss = loss + binary_cross_entropy_with_logits(output.merits, lesson.merits)
+            prepared[at] = nested.prepare(labelled.graphs)
+        output = network(labelled.batch, nested.encode(prepared[at]) if nested else None)
+        loss = cross_entropy(output.verdicts, labelled.verdicts) + cross_entropy(output.stances, labelled.stances)
+        loss = loss + binary_cross_entropy_with_logits(output.merits, labelled.merits)
         optimiser.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         optimiser.step()
@@ -97,10 +101,10 @@ def _parts(example: Example, chance: random.Random) -> list[Example]:
         return []
     at = chance.randrange(len(example.gold))
     node = example.graph.nodes[at]
-    return [replace(example, graph=ClaimGraph((node,), node.reading), gold=(example.gold[at],))]
+    return [replace(example, graph=ClaimGraph((node,), node.nli), gold=(example.gold[at],))]
 
 
-def _lesson(examples: Sequence[Example]) -> _Lesson:
+def _labelled_batch(examples: Sequence[Example]) -> _LabelledBatch:
     verdicts, stances, merits = [], [], []
     for example in examples:
         claim = example.claim
@@ -117,4 +121,4 @@ def _lesson(examples: Sequence[Example]) -> _Lesson:
             )
     graphs = [example.graph for example in examples]
     batch = batch_graphs(graphs, default_edges())
-    return _Lesson(graphs, batch, torch.stack(verdicts), torch.stack(stances), torch.tensor(merits))
+    return _LabelledBatch(graphs, batch, torch.stack(verdicts), torch.stack(stances), torch.tensor(merits))

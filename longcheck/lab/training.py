@@ -8,9 +8,9 @@ from pathlib import Path
 from torch import Tensor
 
 from longcheck.errors import InputError
-from longcheck.graph.authority import Authority
-from longcheck.graph.builder import Builder
-from longcheck.graph.readout import NetworkReadout
+from longcheck.evidence.authority import Authority
+from longcheck.evidence.builder import Builder
+from longcheck.evidence.readout import NetworkReadout
 from longcheck.graph.weights import Calibration, WeightsNote, save_weights
 from longcheck.lab.calibrating import fit_calibration
 from longcheck.lab.examples import Example, examples_of
@@ -25,7 +25,7 @@ Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TrainingOptions:
     packs: Mapping[Path, int | None]
     """How many claims to draw from each."""
     calibration_packs: Sequence[Path] = ()
@@ -43,7 +43,7 @@ class _StoredEncoders:
 
 
 def train(
-    recipe: Recipe, settings: Settings, out: Path, notify: Callable[[str], None], progress: Progress
+    options: TrainingOptions, settings: Settings, out: Path, notify: Callable[[str], None], progress: Progress
 ) -> WeightsNote:
     builder = Builder(_StoredEncoders(settings, notify), Authority({}))
     frozen = load_layered(settings, notify) if settings.graph_encoder == "nested" else None
@@ -52,32 +52,32 @@ def train(
         examples = []
         for pack, size in packs.items():
             with progress(f"claims of {pack.name}") as advance:
-                examples += examples_of(pack, size, recipe.seed, builder, advance, strays=strays)
+                examples += examples_of(pack, size, options.seed, builder, advance, strays=strays)
         return examples
 
-    examples = read(recipe.packs, strays=True)
-    taught = [example for example in examples if not example.held_out]
-    if not taught:
+    examples = read(options.packs, strays=True)
+    train_set = [example for example in examples if not example.held_out]
+    if not train_set:
         raise InputError("too few claims to train on: none with evidence is left once some are held out")
-    notify(f"training on {len(taught)} claims, with {len(examples) - len(taught)} held out")
+    notify(f"training on {len(train_set)} claims, with {len(examples) - len(train_set)} held out")
     with progress("training steps") as advance:
-        network = fit_network(taught, recipe.seed, advance, messages=recipe.messages, frozen=frozen)
+        network = fit_network(train_set, options.seed, advance, messages=options.messages, frozen=frozen)
     readout = NetworkReadout(network, Calibration(), frozen)
-    calibrating = read(dict.fromkeys(recipe.calibration_packs), strays=False)
+    calibrating = read(dict.fromkeys(options.calibration_packs), strays=False)
     note = WeightsNote(
         nli_model=settings.nli_model,
         rerank_model=settings.rerank_model,
-        vector_size=len(taught[0].graph.together.vector),
+        vector_size=len(train_set[0].graph.together.vector),
         nested_size=frozen.size if frozen else None,
-        messages=recipe.messages,
+        messages=options.messages,
         calibration=fit_calibration(_verdict_logits(readout, calibrating), calibrating)
         if calibrating
         else Calibration(),
         training={
-            "seed": recipe.seed,
-            "claims": {pack.name: sum(each.pack == pack.name for each in taught) for pack in recipe.packs},
+            "seed": options.seed,
+            "claims": {pack.name: sum(each.pack == pack.name for each in train_set) for pack in options.packs},
             "held_out_macro_f1": dict(_held_out_figures(readout, examples)),
-            "calibrated_on": [pack.name for pack in recipe.calibration_packs],
+            "calibrated_on": [pack.name for pack in options.calibration_packs],
         },
     )
     save_weights(out, network, note)

@@ -42,12 +42,12 @@ class Tokens:
 
 
 @dataclass(frozen=True)
-class Guests:
-    """Vectors (text, guest, size) that a text's tokens attend to, and that ask nothing themselves."""
+class ExtraTokens:
+    """Vectors (text, extra token, size) that a text's tokens attend to, and that ask nothing themselves."""
 
     vectors: Tensor
     biases: Tensor
-    """Added to the attention scores (text, guest). Minus infinity stands for no guest."""
+    """Added to the attention scores (text, extra token). Minus infinity stands for none."""
 
 
 class LayeredEncoder:
@@ -83,31 +83,31 @@ class LayeredEncoder:
         words, types, positions = (self._weights[f"embeddings.{kind}_embeddings.weight"][rows[kind]] for kind in rows)
         return Tokens(self._norm("embeddings", _filled(words + types + positions)), [len(text) for text in encoded])
 
-    def layer(self, depth: int, tokens: Tokens, guests: Guests | None = None) -> tuple[Tokens, Tensor]:
-        """The tokens after this layer, and the attention (text, guest) that each [CLS] paid to its guests.
+    def layer(self, depth: int, tokens: Tokens, extra: ExtraTokens | None = None) -> tuple[Tokens, Tensor]:
+        """The tokens after this layer, and the attention (text, extra token) that each [CLS] paid to its extra tokens.
 
         The last layer computes only [CLS].
         """
         name, count = f"encoder.layer.{depth}", len(tokens.lengths)
-        guests = guests or Guests(torch.empty(count, 0, self.size), torch.empty(count, 0))
+        extra = extra or ExtraTokens(torch.empty(count, 0, self.size), torch.empty(count, 0))
         asking = Tokens(_filled(tokens.firsts), [1] * count) if depth == self.depth - 1 else tokens
-        mixed, paid = self._attend(f"{name}.attention.self", asking, tokens, guests)
+        mixed, paid = self._attend(f"{name}.attention.self", asking, tokens, extra)
         hidden = self._add(f"{name}.attention.output", _filled(mixed), asking.vectors)
         hidden = self._add(f"{name}.output", gelu(self._linear(f"{name}.intermediate.dense", hidden)), hidden)
         return replace(asking, vectors=hidden), paid
 
-    def _attend(self, name: str, asking: Tokens, tokens: Tokens, guests: Guests) -> tuple[Tensor, Tensor]:
+    def _attend(self, name: str, asking: Tokens, tokens: Tokens, extra: ExtraTokens) -> tuple[Tensor, Tensor]:
         def by_head(part: str, rows: Tensor) -> Tensor:
             return torch.unflatten(self._linear(f"{name}.{part}", rows).float(), -1, (self._heads, -1))
 
-        def with_guests(part: str) -> list[Tensor]:
-            own, visiting = by_head(part, tokens.vectors), by_head(part, guests.vectors.to(self._runtime.device))
-            return [torch.cat(both).transpose(0, 1) for both in zip(visiting, tokens.by_text(own), strict=True)]
+        def with_extra(part: str) -> list[Tensor]:
+            own, added = by_head(part, tokens.vectors), by_head(part, extra.vectors.to(self._runtime.device))
+            return [torch.cat(both).transpose(0, 1) for both in zip(added, tokens.by_text(own), strict=True)]
 
         queries = asking.by_text(by_head("query", asking.vectors))
-        biases = guests.biases.to(self._runtime.device)
+        biases = extra.biases.to(self._runtime.device)
         mixed, paid = [], []
-        for query, keys, values, bias in zip(queries, with_guests("key"), with_guests("value"), biases, strict=True):
+        for query, keys, values, bias in zip(queries, with_extra("key"), with_extra("value"), biases, strict=True):
             offsets = pad(bias, (0, keys.shape[1] - len(bias)))
             weights = torch.baddbmm(offsets, query.transpose(0, 1), keys.mT, alpha=query.shape[-1] ** -0.5).softmax(-1)
             mixed.append((weights @ values).transpose(0, 1))

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from longcheck.documents.language import language_of
 from longcheck.documents.markdown import parse_markdown
 from longcheck.records import Report
 from longcheck.report import links, picture, problems, quoting, wording
@@ -10,6 +9,7 @@ from longcheck.report.highlights import highlight
 from longcheck.report.markdown import fix_list
 from longcheck.report.outline import outline
 from longcheck.report.templating import render_page
+from longcheck.text.language import language_of
 
 REPORT_STYLES = ("summary.css", "document.css", "proof.css", "print.css")
 REPORT_SCRIPTS = ("report.js",)

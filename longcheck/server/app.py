@@ -17,8 +17,8 @@ from longcheck.records import Report
 from longcheck.report.html import REPORT_SCRIPTS, REPORT_STYLES, render_html
 from longcheck.report.templating import render_page
 from longcheck.server.access import Access
-from longcheck.server.line import Line, OnProgress, Progress, Waiting
-from longcheck.server.order import Limits, read_order
+from longcheck.server.check_request import Limits, read_request
+from longcheck.server.job_queue import JobQueue, OnProgress, Progress, Waiting
 
 if TYPE_CHECKING:
     from longcheck.checker import Checker
@@ -42,27 +42,27 @@ Events = AsyncIterator[Waiting | Progress | Report]
 
 
 def create_app(checker: "Checker", access: Access, limits: Limits) -> FastAPI:
-    line = Line(limits.queue)
+    queue = JobQueue(limits.queue)
     app = FastAPI(dependencies=[Depends(access.check_caller)], redirect_slashes=False, **_NO_DOCS)
-    app.state.line = line
+    app.state.queue = queue
     for kind in (HTTPException, LongcheckError, ClientDisconnect):
         app.add_exception_handler(kind, lambda _, error: _error_response(error))
 
     async def start(request: Request) -> Events:
         await access.check_token(request)
-        line.refuse_if_full()  # before the body is read
-        order = await read_order(request, limits)
+        queue.refuse_if_full()  # before the body is read
+        asked = await read_request(request, limits)
 
         def work(on_progress: OnProgress) -> Report:
             return checker.check(
-                order.subject(limits),
-                question=order.question,
-                contexts=order.sources(),
-                claims=order.claims,
+                asked.subject(limits),
+                question=asked.question,
+                contexts=asked.sources(),
+                claims=asked.claims,
                 on_progress=on_progress,
             )
 
-        return line.follow(line.join(work), request.is_disconnected)
+        return queue.follow(queue.submit(work), request.is_disconnected)
 
     @app.get("/")
     async def page() -> Response:
@@ -79,7 +79,7 @@ def create_app(checker: "Checker", access: Access, limits: Limits) -> FastAPI:
 
     @app.get("/api/health")
     async def health() -> Response:
-        return JSONResponse({"version": version("longcheck"), "pending": len(line.pending())}, headers=_HEADERS)
+        return JSONResponse({"version": version("longcheck"), "pending": len(queue.pending())}, headers=_HEADERS)
 
     @app.post("/api/check")
     async def check(request: Request) -> Response:

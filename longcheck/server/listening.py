@@ -17,7 +17,7 @@ _SECONDS_TO_FINISH = 5
 class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # uvicorn waits for open requests before it tells the app, and a check can take minutes.
-        cast(FastAPI, self.config.app).state.line.close()
+        cast(FastAPI, self.config.app).state.queue.close()
         await super().shutdown(sockets)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from support.batches import results_of
 
+from longcheck.batch.bootstrap import interval_of_mean
 from longcheck.batch.comparison import compare
-from longcheck.batch.interval import interval_of_mean
 from longcheck.cli import main
 
 GOOD, BAD = "s1 s2 s3 s4", "s1 s2 s3 r5"

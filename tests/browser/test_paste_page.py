@@ -16,7 +16,7 @@ def scripted():
 
 
 @pytest.fixture
-def desk(visit, scripted):
+def paste_page(visit, scripted):
     with ExitStack() as stack:
         yield lambda access=None, **options: visit(stack.enter_context(serving(scripted, access)), **options)
         scripted.gate.set()
@@ -28,8 +28,8 @@ def submit(page, text="The Varn Bridge opened in 1931."):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_from_pasting_through_progress_to_the_proof(desk, scripted, serious_violations, scheme, width):
-    page = desk(color_scheme=scheme, width=width)
+def test_from_pasting_through_progress_to_the_proof(paste_page, scripted, serious_violations, scheme, width):
+    page = paste_page(color_scheme=scheme, width=width)
     page.get_by_label("Source text").fill("It opened in 1932.")
     assert serious_violations(page) == []
     scripted.gate.clear()
@@ -48,10 +48,10 @@ def test_from_pasting_through_progress_to_the_proof(desk, scripted, serious_viol
     expect(page.locator(".proof:visible")).to_contain_text("Holm is 320 m long.")
 
 
-def test_files_go_up_and_reports_come_down(desk, scripted, tmp_path):
+def test_files_go_up_and_reports_come_down(paste_page, scripted, tmp_path):
     (tmp_path / "draft.md").write_text("# Café\n\nIt opened.", encoding="utf-16")
     (tmp_path / "notes.txt").write_text("It opened in 1932.")
-    page = desk()
+    page = paste_page()
     page.get_by_label("Choose a file").set_input_files(tmp_path / "draft.md")
     page.get_by_label("Add source files").set_input_files(tmp_path / "notes.txt")
     page.get_by_role("button", name="Check the facts").click()
@@ -61,8 +61,8 @@ def test_files_go_up_and_reports_come_down(desk, scripted, tmp_path):
     assert (scripted.calls[0]["text"].title, scripted.calls[0]["contexts"][0].title) == ("Café", "notes.txt")
 
 
-def test_the_text_can_be_mended_and_checked_again(desk, scripted):
-    page = desk()
+def test_the_text_can_be_mended_and_checked_again(paste_page, scripted):
+    page = paste_page()
     submit(page, "First try.")
     page.get_by_role("button", name="Edit the text").click()
     expect(page.get_by_label("Text to check")).to_have_value("First try.")
@@ -73,8 +73,8 @@ def test_the_text_can_be_mended_and_checked_again(desk, scripted):
     assert [call["text"] for call in scripted.calls] == ["First try.", "Second try."]
 
 
-def test_a_refusal_is_shown_and_the_text_is_kept(desk, scripted):
-    page = desk()
+def test_a_refusal_is_shown_and_the_text_is_kept(paste_page, scripted):
+    page = paste_page()
     submit(page, " ")
     expect(page.get_by_role("alert")).to_have_text("Paste a text or choose a file first.")
     submit(page, "a" * 10_001)
@@ -85,8 +85,8 @@ def test_a_refusal_is_shown_and_the_text_is_kept(desk, scripted):
     expect(page.get_by_label("Text to check")).to_have_value("Kept.")
 
 
-def test_stop_goes_back_to_the_text(desk, scripted):
-    page = desk()
+def test_stop_goes_back_to_the_text(paste_page, scripted):
+    page = paste_page()
     scripted.gate.clear()
     submit(page)
     page.get_by_role("button", name="Stop").click()
@@ -94,8 +94,8 @@ def test_stop_goes_back_to_the_text(desk, scripted):
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
-def test_the_page_asks_for_the_token(desk):
-    page = desk(Access(token="a-long-enough-secret"))
+def test_the_page_asks_for_the_token(paste_page):
+    page = paste_page(Access(token="a-long-enough-secret"))
     page.get_by_label("Access token").fill("wrong")
     submit(page)
     expect(page.get_by_role("alert")).to_contain_text("token is missing or wrong")
@@ -104,10 +104,10 @@ def test_the_page_asks_for_the_token(desk):
     expect(page.locator(".score")).to_be_visible()
 
 
-def test_hostile_text_stays_text_even_without_the_policy(desk, scripted):
+def test_hostile_text_stays_text_even_without_the_policy(paste_page, scripted):
     scripted.report = hostile_report()
     scripted.gate.clear()
-    page = desk(bypass_csp=True)
+    page = paste_page(bypass_csp=True)
     submit(page, HOSTILE)
     expect(page.locator("#arrivals .said")).to_have_text([HOSTILE + "2", HOSTILE])
     scripted.gate.set()

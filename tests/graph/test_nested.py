@@ -8,9 +8,9 @@ from safetensors import safe_open
 
 import longcheck
 from longcheck.cli import main
-from longcheck.graph.guards import Licence
+from longcheck.evidence.guards import AllowedStances
+from longcheck.evidence.nodes import NEIGHBOUR_SIZE, NLI_SIZE, ClaimGraph, EvidenceNode, NliResult, ReferenceNode
 from longcheck.graph.nested import NestedEncoder
-from longcheck.graph.nodes import NEIGHBOUR_SIZE, READING_SIZE, ClaimGraph, EvidenceNode, Reading, ReferenceNode
 from longcheck.graph.weights import SHIPPED_NESTED_WEIGHTS, SHIPPED_WEIGHTS, load_weights, save_weights
 from longcheck.models.hub import model_folder
 from longcheck.models.layered import LayeredEncoder
@@ -19,7 +19,7 @@ from longcheck.records import Passage
 from longcheck.settings import NESTED_MODEL, Settings
 
 CLAIM = "The Esk Mill opened in 1854."
-READING = Reading(torch.zeros(3), torch.zeros(768), torch.zeros(READING_SIZE))
+NLI = NliResult(torch.zeros(3), torch.zeros(768), torch.zeros(NLI_SIZE))
 OTHER = "Herons nest in the reeds below the weir."
 
 
@@ -42,11 +42,11 @@ def node(text="It opened in 1854.", context="", references=(), claim=CLAIM):
     features = torch.zeros(NEIGHBOUR_SIZE)
     cited = tuple(ReferenceNode("url", each, True, features) for each in references)
     passage = Passage(text, "url", before=context)
-    return EvidenceNode(passage, 0.0, 0.5, (), Licence(), READING, features if context else None, cited, claim)
+    return EvidenceNode(passage, 0.0, 0.5, (), AllowedStances(), NLI, features if context else None, cited, claim)
 
 
 def graph(*nodes):
-    return ClaimGraph(nodes, READING)
+    return ClaimGraph(nodes, NLI)
 
 
 def full_graph(context="The Esk Mill ground oats.", reference="A list of mills.", sibling="It closed.", claim=CLAIM):
@@ -91,7 +91,7 @@ def test_nothing_is_read_twice(frozen, attention, monkeypatch):
     encoder = NestedEncoder(frozen, attention)
     encoder.read([full_graph()])
     texts.clear()
-    encoder.read([replace(full_graph(), together=replace(READING)), full_graph(sibling=OTHER)])
+    encoder.read([replace(full_graph(), together=replace(NLI)), full_graph(sibling=OTHER)])
     assert texts == [(CLAIM, "It opened in 1854."), (CLAIM, OTHER)]
 
 

@@ -5,10 +5,10 @@ import pytest
 import torch
 
 from longcheck.errors import InputError
+from longcheck.evidence.guards import AllowedStances
+from longcheck.evidence.nodes import NEIGHBOUR_SIZE, NLI_SIZE, ClaimGraph, EvidenceNode, NliResult, ReferenceNode
 from longcheck.graph.batching import batch_graphs
-from longcheck.graph.guards import Licence
 from longcheck.graph.messages import DglEdges, TorchEdges
-from longcheck.graph.nodes import NEIGHBOUR_SIZE, READING_SIZE, ClaimGraph, EvidenceNode, Reading, ReferenceNode
 from longcheck.graph.weights import SHIPPED_WEIGHTS, load_weights, save_weights
 from longcheck.records import Passage
 from longcheck.settings import Settings
@@ -20,15 +20,15 @@ def network():
     return load_weights(SHIPPED_WEIGHTS)[0].requires_grad_(False)
 
 
-def reading():
-    return Reading(torch.rand(3), torch.randn(768), torch.rand(READING_SIZE))
+def nli():
+    return NliResult(torch.rand(3), torch.randn(768), torch.rand(NLI_SIZE))
 
 
 def node(*, context=True, references=1):
     cited = tuple(ReferenceNode("u", "t", True, torch.rand(NEIGHBOUR_SIZE)) for _ in range(references))
     around = torch.rand(NEIGHBOUR_SIZE) if context else None
     relevance = torch.randn(1).item()
-    return EvidenceNode(Passage("text", "url"), relevance, 0.5, (), Licence(), reading(), around, cited, "claim")
+    return EvidenceNode(Passage("text", "url"), relevance, 0.5, (), AllowedStances(), nli(), around, cited, "claim")
 
 
 def run(network, *graphs, edges=TorchEdges):
@@ -40,18 +40,18 @@ def run(network, *graphs, edges=TorchEdges):
 def test_dgl_and_plain_torch_agree(network, neighbours):
     bare = {"context": False, "references": 0}
     nodes = (node(references=2), node(**bare), node(context=False)) if neighbours else (node(**bare),)
-    graphs = ClaimGraph(nodes, reading()), ClaimGraph(nodes[:1], reading())
+    graphs = ClaimGraph(nodes, nli()), ClaimGraph(nodes[:1], nli())
     torch.testing.assert_close(vars(run(network, *graphs, edges=DglEdges)), vars(run(network, *graphs)))
 
 
 def test_a_claim_is_not_swayed_by_others_in_its_batch(network):
-    graph, other = (ClaimGraph((node(), node()), reading()) for _ in range(2))
+    graph, other = (ClaimGraph((node(), node()), nli()) for _ in range(2))
     torch.testing.assert_close(run(network, other, graph).verdicts[1], run(network, graph).verdicts[0])
 
 
 @pytest.mark.parametrize("changed", ["context", "references", "sibling"])
 def test_every_kind_of_neighbour_reaches_a_passage(network, changed):
-    first, second, joint = node(), node(), reading()
+    first, second, joint = node(), node(), nli()
     altered = (
         (first, node()) if changed == "sibling" else (replace(first, **{changed: getattr(node(), changed)}), second)
     )
@@ -61,7 +61,7 @@ def test_every_kind_of_neighbour_reaches_a_passage(network, changed):
 
 def test_authority_decides_between_equal_passages(network):
     doubted = node()
-    trusted, low = run(network, ClaimGraph((replace(doubted, authority=0.9), doubted), reading())).shares
+    trusted, low = run(network, ClaimGraph((replace(doubted, authority=0.9), doubted), nli())).shares
     assert trusted > low
 
 

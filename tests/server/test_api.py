@@ -24,10 +24,10 @@ def pending(client):
 
 
 def test_a_check_answers_with_the_report_and_passes_the_request_on(connect, scripted):
-    order = ORDER | {"question": "When?", "contexts": ["A note.", {"text": "A page.", "title": "T"}], "claims": ["C."]}
-    reply = connect().post("/api/check", json=order)
+    asked = ORDER | {"question": "When?", "contexts": ["A note.", {"text": "A page.", "title": "T"}], "claims": ["C."]}
+    reply = connect().post("/api/check", json=asked)
     assert parse_report(reply.content) == scripted.report
-    assert scripted.calls == [order | {"contexts": ["A note.", Page(text="A page.", title="T")]}]
+    assert scripted.calls == [asked | {"contexts": ["A note.", Page(text="A page.", title="T")]}]
 
 
 def test_no_contexts_and_empty_contexts_stay_apart(connect, scripted):
@@ -38,11 +38,11 @@ def test_no_contexts_and_empty_contexts_stay_apart(connect, scripted):
 
 
 def test_uploads_are_read_by_their_format_and_encoding(connect, scripted):
-    order = {
+    asked = {
         "file": upload("draft.md", "# Café\n\nIt opened in 1931.".encode("utf-16")),
         "context_files": [upload("C:\\notes\\bridge.html", b"<p>It opened in <b>1932</b>.</p>")],
     }
-    assert connect().post("/api/check", json=order).status_code == 200
+    assert connect().post("/api/check", json=asked).status_code == 200
     (source,) = scripted.calls[0]["contexts"]
     assert scripted.calls[0]["text"].title == "Café"
     assert (source.title, [each.text for each in source.paragraphs]) == ("bridge.html", ["It opened in 1932."])
@@ -89,9 +89,9 @@ def test_a_bad_request_is_told_why(connect, scripted, body, message):
     "order",
     [{"text": "a" * 101}, {"claims": ["a" * 60, "b" * 60]}, {"file": upload("a.txt", b"a" * 101)}],
 )
-def test_a_text_over_the_limit_is_refused(connect, scripted, order):
+def test_a_text_over_the_limit_is_refused(connect, scripted, asked):
     client = connect(characters=100)
-    assert client.post("/api/check", json=order).status_code == 413
+    assert client.post("/api/check", json=asked).status_code == 413
     assert not scripted.calls
     assert client.post("/api/check", json={"text": "a" * 100}).status_code == 200
 

@@ -8,8 +8,8 @@ from support.reports import bridge_report
 
 from longcheck.server.access import Access
 from longcheck.server.app import create_app
+from longcheck.server.check_request import Limits
 from longcheck.server.listening import listen, server_for, url_of
-from longcheck.server.order import Limits
 from longcheck.settings import Settings
 
 PATIENCE = 180

@@ -2,11 +2,11 @@
 
 import re
 
+from longcheck.claims.collector import ClaimCollector
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.framing import without_frame
 from longcheck.claims.prose import Prose
 from longcheck.claims.syntax import Grammar
-from longcheck.claims.tally import Tally
 from longcheck.claims.worthiness import reason_to_skip
 
 _YES_OR_NO = re.compile(
@@ -37,17 +37,17 @@ _LONGEST_ANSWER = 12
 _LONGEST_QUESTION = 300
 
 
-def read_answer(tally: Tally, sentence: Prose, question: str) -> bool:
+def read_answer(collector: ClaimCollector, sentence: Prose, question: str) -> bool:
     """Read a sentence as the bare answer to the question, if it is one and nothing has been claimed before it."""
-    if not question or tally.claims:
+    if not question or collector.claims:
         return False
     answer = Draft.of(sentence.text).trimmed()
     if not _YES_OR_NO.fullmatch(answer.text):
         answer = without_frame(answer)
         answer = answer[pointing.end() :] if (pointing := _POINTING.match(answer.text)) else answer
-        if not _is_bare(answer.text, question, tally.grammar_for(sentence)):
+        if not _is_bare(answer.text, question, collector.grammar_for(sentence)):
             return False
-    tally.state(sentence, _answer_claim(question, answer, tally.grammar), split=False)
+    collector.state(sentence, _answer_claim(question, answer, collector.grammar), split=False)
     return True
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from longcheck.claims.collector import ClaimCollector
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.framing import without_frame
 from longcheck.claims.prose import Prose
@@ -9,24 +10,23 @@ from longcheck.claims.reference.topics import is_section_title
 from longcheck.claims.structure.lead_ins import LeadIn
 from longcheck.claims.structure.predicates import with_subject
 from longcheck.claims.syntax import Grammar
-from longcheck.claims.tally import Tally
 from longcheck.claims.worthiness import reason_to_skip
 
 _LINK_TO_NEXT = re.compile(r"[,;] (?:and|or)$")
 
 
-def read_fragment(tally: Tally, sentence: Prose, lead_in: LeadIn, question: str) -> None:
+def read_fragment(collector: ClaimCollector, sentence: Prose, lead_in: LeadIn, question: str) -> None:
     """Complete the item with its lead-in, its list's subject or, failing those, the question."""
-    grammar = tally.grammar_for(sentence)
+    grammar = collector.grammar_for(sentence)
     item = without_frame(Draft.of(sentence.text).trimmed())
     if link := _LINK_TO_NEXT.search(item.text):
         item = item[: link.start()]
     if item and (said := _said_of_subject(item, lead_in, grammar)):
-        tally.state(sentence, said, scope=lead_in.scope, cited=lead_in.citations)
+        collector.state(sentence, said, scope=lead_in.scope, cited=lead_in.citations)
     elif reason := _reason_to_skip(item.text, lead_in, grammar):
-        tally.skip(sentence.span, reason)
+        collector.skip(sentence.span, reason)
     else:
-        tally.state(sentence, _completed(item, lead_in, question, grammar), cited=lead_in.citations, split=False)
+        collector.state(sentence, _completed(item, lead_in, question, grammar), cited=lead_in.citations, split=False)
 
 
 def _said_of_subject(item: Draft, lead_in: LeadIn, grammar: Grammar) -> Draft | None:

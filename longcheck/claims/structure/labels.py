@@ -2,6 +2,7 @@
 
 import re
 
+from longcheck.claims.collector import ClaimCollector
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.prose import Prose
 from longcheck.claims.reference.topics import is_section_title, name_in_title
@@ -9,7 +10,6 @@ from longcheck.claims.structure.attributes import attribute_claim, is_attribute
 from longcheck.claims.structure.lead_ins import LeadIn, scope_of
 from longcheck.claims.structure.predicates import with_subject
 from longcheck.claims.syntax import NOUNS, Grammar
-from longcheck.claims.tally import Tally
 from longcheck.claims.worthiness import reason_to_skip
 
 _LABEL = re.compile(r"(?P<label>[^:：\"]{1,80}?)(?:: |：)(?=\S)")
@@ -39,37 +39,37 @@ def name_given(sentence: Prose, found: re.Match[str]) -> str:
     return name_in_title(sentence.text[found.end() :]) if _NAMING.fullmatch(found["label"]) else ""
 
 
-def read_labelled(tally: Tally, sentence: Prose, found: re.Match[str], lead_in: LeadIn) -> None:
-    grammar = tally.grammar_for(sentence)
+def read_labelled(collector: ClaimCollector, sentence: Prose, found: re.Match[str], lead_in: LeadIn) -> None:
+    grammar = collector.grammar_for(sentence)
     whole = Draft.of(sentence.text).trimmed()
     label, value = whole[: found.end("label")], whole[found.end() :]
     attribute = is_attribute(label.text) and not (lead_in.runs_on and not lead_in.subject)
     reason = reason_to_skip(value.text, grammar) if len(value.text.split()) > 3 and not attribute else None
     if not value.text or reason or _is_sentence(value.text, grammar):
-        _read_sentence(tally, sentence, found, lead_in)
+        _read_sentence(collector, sentence, found, lead_in)
         return
     subject = lead_in.subject
     if name_given(sentence, found) and subject in ("", value.text):
-        tally.skip(sentence.span, "label")
+        collector.skip(sentence.span, "label")
     elif attribute and subject:
         # The label's words were rewritten, so the claim is marked on the whole line.
         draft = Draft.added(attribute_claim(subject, label.text, value).text)
-        tally.state(sentence, draft, scope=lead_in.scope, cited=lead_in.citations, split=False)
+        collector.state(sentence, draft, scope=lead_in.scope, cited=lead_in.citations, split=False)
     elif (lead_in.runs_on or not subject) and (described := _description(label, value, grammar)):
         if lead_in.runs_on and not lead_in.scope and name_in_title(label.text):
-            tally.state(sentence, lead_in.completed(label), cited=lead_in.citations, split=False)
-        tally.state(sentence, described, scope=lead_in.scope, cited=lead_in.citations)
+            collector.state(sentence, lead_in.completed(label), cited=lead_in.citations, split=False)
+        collector.state(sentence, described, scope=lead_in.scope, cited=lead_in.citations)
     else:
         stem = lead_in.stem or subject
         stem = stem if lead_in.runs_on or not stem.isascii() else stem and stem.rstrip(":") + ","
-        tally.state(sentence, joined(stem, whole), cited=lead_in.citations, split=False)
+        collector.state(sentence, joined(stem, whole), cited=lead_in.citations, split=False)
 
 
 def _is_sentence(value: str, grammar: Grammar) -> bool:
     return len(value.split()) > 2 and grammar.is_clause(value[0].upper() + value[1:])
 
 
-def _read_sentence(tally: Tally, sentence: Prose, found: re.Match[str], lead_in: LeadIn) -> None:
+def _read_sentence(collector: ClaimCollector, sentence: Prose, found: re.Match[str], lead_in: LeadIn) -> None:
     """The value stands alone. The label stays before it unless the value repeats it or points to it."""
     label, value = found["label"], sentence.text[found.end() :]
     name = name_in_title(label) if not is_attribute(label) and not _YEAR.fullmatch(label) else ""
@@ -78,11 +78,11 @@ def _read_sentence(tally: Tally, sentence: Prose, found: re.Match[str], lead_in:
         whole = Draft.of(sentence.text).trimmed()
         named = re.sub(r", ([^,]+)$", r" (\1)", label)
         said = joined(whole.replaced(0, len(label), named)[: len(named)], whole[found.end() + this.end() :])
-        tally.state(sentence, said, scope=lead_in.scope, cited=lead_in.citations)
+        collector.state(sentence, said, scope=lead_in.scope, cited=lead_in.citations)
         return
     points = name and _POINTING.match(value)
     if points:
-        tally.note_name(name)
+        collector.note_name(name)
     stems = {word[:5] for word in re.findall(r"\w{4,}", label.lower())}
     repeated = label.lower() in value.lower() or (
         not name and any(word.startswith(tuple(stems)) for word in value.lower().split()[:12])
@@ -92,9 +92,9 @@ def _read_sentence(tally: Tally, sentence: Prose, found: re.Match[str], lead_in:
     if re.fullmatch(r"(?:step|tip|fact|note|example|option|reason|point)(?: \d+)?|\w", label, re.IGNORECASE):
         needed = False
     scope = (f"In {label}:" if _YEAR.fullmatch(label) else found[0].strip().rstrip(" -–—:") + ":") if needed else ""
-    tally.skip(sentence.span_of(0, found.end("label")), "label")
+    collector.skip(sentence.span_of(0, found.end("label")), "label")
     scope = f"{lead_in.scope} {scope.replace('：:', '：')}".strip()
-    tally.read(sentence, start=found.end(), scope=scope, cited=lead_in.citations)
+    collector.read(sentence, start=found.end(), scope=scope, cited=lead_in.citations)
 
 
 def _description(label: Draft, value: Draft, grammar: Grammar) -> Draft | None:

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from longcheck.claims.collector import ClaimCollector
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.framing import without_frame
 from longcheck.claims.prose import Prose
 from longcheck.claims.reference.topics import is_section_title, name_in_title
 from longcheck.claims.syntax import Grammar
-from longcheck.claims.tally import Tally
 from longcheck.claims.worthiness import reason_to_skip
 from longcheck.records import Block, Citation
 
@@ -68,27 +68,29 @@ class LeadIn:
         return joined(self.stem, item)
 
 
-def read_lead_in(tally: Tally, sentence: Prose, above: LeadIn, following: Block, *, nested: bool) -> LeadIn:
+def read_lead_in(
+    collector: ClaimCollector, sentence: Prose, above: LeadIn, following: Block, *, nested: bool
+) -> LeadIn:
     """Claim what a lead-in itself states, and give what the blocks after it need."""
-    grammar = tally.grammar_for(sentence)
+    grammar = collector.grammar_for(sentence)
     joints = [joint for joint in _JOINT.finditer(sentence.text[:_LONGEST]) if joint.start()]
     if joints and _is_own_clause(sentence.text[joints[-1].end() :], grammar):
-        tally.read(sentence.cut(0, joints[-1].start()), scope=above.scope)
+        collector.read(sentence.cut(0, joints[-1].start()), scope=above.scope)
         sentence = sentence.cut(joints[-1].end(), len(sentence.text))
     draft = without_frame(Draft.of(sentence.text).trimmed())
-    text, previous = draft.text, tally.claims[-1].text if tally.claims else ""
+    text, previous = draft.text, collector.claims[-1].text if collector.claims else ""
     name, stated = name_in_title(text), _statement_in(text, grammar)
     if stated:
-        tally.read(sentence.cut(0, draft.places[stated - 1] + 1), scope=above.scope, cited=sentence.citations)
+        collector.read(sentence.cut(0, draft.places[stated - 1] + 1), scope=above.scope, cited=sentence.citations)
     elif nested and above.runs_on and name:
-        tally.state(sentence, above.completed(draft), cited=above.citations, split=False)
+        collector.state(sentence, above.completed(draft), cited=above.citations, split=False)
     elif _holds_facts(text, grammar) and not _is_repeated(text, following, grammar):
-        tally.read(sentence, scope=above.scope)
+        collector.read(sentence, scope=above.scope)
     else:
-        tally.skip(sentence.span, "lead-in")
+        collector.skip(sentence.span, "lead-in")
     if name:
-        tally.note_name(name)
-    topic = tally.memory.topic()
+        collector.note_name(name)
+    topic = collector.memory.topic()
     neutral = not stated and (is_section_title(text) or _PRESENTING.match(text))
     subject = name or (above.subject if neutral else "") or (topic.name if topic and (stated or neutral) else "")
     stem = _stem_of(text, previous, grammar) if reason_to_skip(text, Grammar(None)) != "pleasantry" else ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from longcheck.claims.collector import ClaimCollector
 from longcheck.claims.draft import Draft
 from longcheck.claims.framing import without_frame
 from longcheck.claims.prose import Prose, prose_of
@@ -14,7 +15,6 @@ from longcheck.claims.structure.items import read_fragment
 from longcheck.claims.structure.labels import label_of, name_given, read_labelled
 from longcheck.claims.structure.lead_ins import LeadIn, read_lead_in, scope_of
 from longcheck.claims.structure.tables import read_table
-from longcheck.claims.tally import Tally
 from longcheck.records import Block
 
 _LOOSE_NUMBER = re.compile(r"\(?\d{1,2}[.)、] ?(?=[^\W\d])")
@@ -23,13 +23,13 @@ _LONGEST_TITLE = 200
 
 
 class Outline:
-    def __init__(self, tally: Tally, question: str) -> None:
-        self._tally = tally
-        self._grammar = tally.grammar
+    def __init__(self, collector: ClaimCollector, question: str) -> None:
+        self._collector = collector
+        self._grammar = collector.grammar
         self._question = last_question(question)
         mentions = mentions_in_question(self._question, self._grammar)
-        tally.memory.note_topic(mentions)
-        topic = tally.memory.topic()
+        collector.memory.note_topic(mentions)
+        topic = collector.memory.topic()
         self._headings = {0: LeadIn(subject=topic.name if topic else "")}
         self._lead_ins: dict[int, LeadIn] = {}
         """By the depth of the block that gave each; a paragraph's is 0."""
@@ -45,7 +45,7 @@ class Outline:
                 continue
             cells.append(block)
             if following is None or following.kind != "cell" or following.cell == (0, 0):
-                read_table(self._tally, cells, self._lead_in(1))
+                read_table(self._collector, cells, self._lead_in(1))
                 self._lead_ins.clear()
                 cells = []
 
@@ -56,9 +56,9 @@ class Outline:
     def _read_block(self, block: Block, following: Block | None) -> None:
         prose = prose_of(block) if block.kind != "code" else None
         if prose is None:
-            self._tally.skip(block.span, "code")
+            self._collector.skip(block.span, "code")
         elif is_source_entry(block, prose, self._title):
-            self._tally.skip(block.span, "source list")
+            self._collector.skip(block.span, "source list")
         elif not prose.text:
             return
         elif block.kind == "heading":
@@ -69,26 +69,26 @@ class Outline:
             self._read_prose(block, prose, following)
 
     def _read_heading(self, prose: Prose, rank: int) -> None:
-        if not self._tally.claims and len(self._headings) == 1 and (topic := self._tally.memory.topic()):
+        if not self._collector.claims and len(self._headings) == 1 and (topic := self._collector.memory.topic()):
             self._headings[0] = LeadIn(subject=topic.name)  # as after "Here is an overview of Acme."
         self._lead_ins.clear()
         self._headings = {above: lead_in for above, lead_in in self._headings.items() if above < rank}
         above, text = self._lead_in(0), prose.text.rstrip(":：")
         self._title = text
-        if is_headline(text, self._tally.grammar_for(prose)):
+        if is_headline(text, self._collector.grammar_for(prose)):
             for sentence in prose.sentences():
-                self._tally.read(sentence, scope=above.scope)
+                self._collector.read(sentence, scope=above.scope)
             self._headings[rank] = LeadIn(scope=above.scope)
             return
-        self._tally.skip(prose.span, "heading")
+        self._collector.skip(prose.span, "heading")
         name = name_in_title(text)
         if above.subject and name.isalpha() and mention_of_name(name, self._grammar).label not in ("GPE", "PERSON"):
             name = ""  # "Wildlife" has its capital from the heading
         subject = name or (above.subject if is_section_title(text) else "")
         if subject:
-            self._tally.note_name(subject)
+            self._collector.note_name(subject)
         else:
-            self._tally.memory.note(None)
+            self._collector.memory.note(None)
         title = f"{above.subject}, {text}" if above.subject and not name else text
         self._headings[rank] = LeadIn(f"{title[:_LONGEST_TITLE]}:", scope_of(text) or above.scope, subject)
 
@@ -111,18 +111,18 @@ class Outline:
             if index == 0 and depth:
                 self._read_entry(sentence, lead_in, depth, alone=len(sentences) == 1)
             elif depth:
-                self._tally.read(sentence, scope=lead_in.scope, cited=lead_in.citations)
-            elif not read_answer(self._tally, sentence, self._question):
-                self._tally.read(sentence)
+                self._collector.read(sentence, scope=lead_in.scope, cited=lead_in.citations)
+            elif not read_answer(self._collector, sentence, self._question):
+                self._collector.read(sentence)
         if closing and following:
             self._title = closing.text.rstrip(":：")
-            self._lead_ins[depth] = read_lead_in(self._tally, closing, lead_in, following, nested=depth > 0)
+            self._lead_ins[depth] = read_lead_in(self._collector, closing, lead_in, following, nested=depth > 0)
         elif depth == 0 or opens_list:
             self._lead_ins[depth] = self._implied_lead_in(sentences[0], lead_in, depth)
 
     def _implied_lead_in(self, first: Prose, above: LeadIn, depth: int) -> LeadIn:
         """What entries are about when they follow a block that does not introduce them."""
-        topic = self._tally.memory.topic()
+        topic = self._collector.memory.topic()
         if depth:
             return replace(above, stem="", subject=name_in_title(first.text) or (topic.name if topic else ""))
         titled = above.subject and max(self._headings) > 0
@@ -151,7 +151,7 @@ class Outline:
         return None if framed else label_of(sentence, self._grammar, dashed=dashed)
 
     def _is_fragment(self, sentence: Prose) -> bool:
-        grammar = self._tally.grammar_for(sentence)
+        grammar = self._collector.grammar_for(sentence)
         text = without_frame(Draft.of(sentence.text).trimmed()).text
         parsed = grammar.parse(text)
         return not parsed.is_clause if parsed else not _ENDED.search(sentence.text) and not grammar.is_clause(text)
@@ -161,12 +161,12 @@ class Outline:
         if label := self._label_of(sentence, dashed=True):
             if name := name_given(sentence, label):
                 self._lead_ins[depth - 1] = replace(lead_in, stem="", subject=name)
-                self._tally.note_name(name)
-            read_labelled(self._tally, sentence, label, lead_in)
+                self._collector.note_name(name)
+            read_labelled(self._collector, sentence, label, lead_in)
         elif self._is_fragment(sentence) and not (self._in_sentences and sentence.text.endswith(".")):
-            read_fragment(self._tally, sentence, lead_in, self._question)
+            read_fragment(self._collector, sentence, lead_in, self._question)
             if not alone:
-                self._tally.note_name(name_in_title(sentence.text))
+                self._collector.note_name(name_in_title(sentence.text))
         else:
             self._in_sentences = True
-            self._tally.read(sentence, scope=lead_in.scope, cited=lead_in.citations)
+            self._collector.read(sentence, scope=lead_in.scope, cited=lead_in.citations)

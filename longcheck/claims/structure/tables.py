@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from longcheck.claims.collector import ClaimCollector
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.prose import Prose, prose_of
 from longcheck.claims.structure.attributes import attribute_claim, is_attribute
 from longcheck.claims.structure.lead_ins import LeadIn
-from longcheck.claims.tally import Tally
 from longcheck.records import Block
 
 _BLANK = re.compile(r"[-–—?.\s]*|n/?a|tbd|unknown", re.IGNORECASE)
@@ -24,13 +24,13 @@ _TIME = re.compile(r"year|date|season|quarter|month", re.IGNORECASE)
 _LONGEST_NAME = 200
 
 
-def read_table(tally: Tally, cells: Sequence[Block], lead_in: LeadIn) -> None:
+def read_table(collector: ClaimCollector, cells: Sequence[Block], lead_in: LeadIn) -> None:
     rows = [[prose_of(cell) for cell in row] for _, row in groupby(cells, key=lambda cell: (cell.cell or (0, 0))[0])]
     header, *body = rows
     names = [cell.text[:_LONGEST_NAME] for cell in header]
     for cell in header:
         if cell.text:
-            tally.skip(cell.span, "table header")
+            collector.skip(cell.span, "table header")
     key = 1 if len(names) > 2 and _COUNTER.fullmatch(names[0]) else 0
     labels = [row[0].text for row in body]
     sideways = bool(_ATTRIBUTES.fullmatch(names[0])) or (
@@ -43,26 +43,26 @@ def read_table(tally: Tally, cells: Sequence[Block], lead_in: LeadIn) -> None:
             heading = names[column] if column < len(names) else ""
             if _BLANK.fullmatch(cell.text):
                 if cell.text:
-                    tally.skip(cell.span, "no statement")
+                    collector.skip(cell.span, "no statement")
             elif heading == "#" or (column == key and not (alone and (len(names) == 1 or len(cell.text.split()) > 3))):
-                tally.skip(cell.span, "table header")
+                collector.skip(cell.span, "table header")
             elif column == key:
-                _read_cell(tally, cell, heading, "", lead_in)
+                _read_cell(collector, cell, heading, "", lead_in)
             elif sideways:
-                _read_cell(tally, cell, lead_in.subject if _VALUES.fullmatch(heading) else heading, name, lead_in)
+                _read_cell(collector, cell, lead_in.subject if _VALUES.fullmatch(heading) else heading, name, lead_in)
             elif _TIME.fullmatch(names[key]):
                 dated = LeadIn(scope=f"{lead_in.scope} {names[key]} {name}:".strip(), citations=lead_in.citations)
-                _read_cell(tally, cell, lead_in.subject, heading, dated)
+                _read_cell(collector, cell, lead_in.subject, heading, dated)
             else:
                 subject = f"{names[key]} {name}".strip() if name.isdigit() else name
-                _read_cell(tally, cell, subject, "" if _VALUES.fullmatch(heading) else heading, lead_in)
+                _read_cell(collector, cell, subject, "" if _VALUES.fullmatch(heading) else heading, lead_in)
 
 
-def _read_cell(tally: Tally, cell: Prose, subject: str, label: str, lead_in: LeadIn) -> None:
+def _read_cell(collector: ClaimCollector, cell: Prose, subject: str, label: str, lead_in: LeadIn) -> None:
     for sentence in cell.sentences() or [cell]:
         value = Draft.of(sentence.text).trimmed() or Draft.of(sentence.text)
-        if len(value.text.split()) > 4 and tally.grammar.is_clause(value.text):
+        if len(value.text.split()) > 4 and collector.grammar.is_clause(value.text):
             draft = joined(", ".join(filter(None, (subject, label))) + ":", value)
         else:
             draft = attribute_claim(subject, label, value)
-        tally.state(sentence, draft, scope=lead_in.scope, cited=lead_in.citations, split=False)
+        collector.state(sentence, draft, scope=lead_in.scope, cited=lead_in.citations, split=False)

@@ -7,7 +7,7 @@ from typing import Any
 from longcheck.errors import InputError
 from longcheck.lab.lora.alpaca import AlpacaRecord
 from longcheck.lab.lora.loss import Tokens
-from longcheck.lab.lora.training import Recipe, Training
+from longcheck.lab.lora.training import LoraOptions, Training
 from longcheck.models.chat.adapter import AdapterNote
 from longcheck.models.chat.loading import context_length, encode_prompt, load_pretrained
 from longcheck.models.chat.opening import IN_PROCESS
@@ -17,7 +17,7 @@ from longcheck.settings import Settings
 def finetune(
     records: Sequence[AlpacaRecord],
     settings: Settings,
-    recipe: Recipe,
+    options: LoraOptions,
     out: Path,
     *,
     restart: bool,
@@ -36,7 +36,7 @@ def finetune(
     if left_out := len(records) - len(fitting):
         notify(f"{left_out} of the records are longer than {room} tokens, and are left out")
     notify(f"training on {len(fitting)} records, on the {model.device.type}")
-    return Training(model, name, fitting, recipe, out).run(restart=restart, notify=notify, advance=advance)
+    return Training(model, name, fitting, options, out).run(restart=restart, notify=notify, advance=advance)
 
 
 def tokens_of(record: AlpacaRecord, tokenizer: Any) -> Tokens:

@@ -36,7 +36,7 @@ _WARM_UP_SHARE = 0.1
 
 
 @dataclass(frozen=True)
-class Recipe:
+class LoraOptions:
     epochs: int
     batch_size: int
     learning_rate: float
@@ -45,14 +45,16 @@ class Recipe:
 
 
 class Training:
-    def __init__(self, model: Any, name: str, records: Sequence[Tokens], recipe: Recipe, folder: Path) -> None:
-        self._name, self._records, self._recipe, self._folder = name, records, recipe, folder
+    def __init__(self, model: Any, name: str, records: Sequence[Tokens], options: LoraOptions, folder: Path) -> None:
+        self._name, self._records, self._options, self._folder = name, records, options, folder
         self._base = base_digest(model)
-        self._run = hashlib.sha256(json.dumps([self._base, asdict(recipe), records]).encode()).hexdigest()[:16]
+        self._run = hashlib.sha256(json.dumps([self._base, asdict(options), records]).encode()).hexdigest()[:16]
         self._sharing = can_share(model)
         self._halved = model.dtype == torch.bfloat16
-        torch.manual_seed(recipe.seed)
-        lora = LoraConfig(r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules="all-linear", task_type="CAUSAL_LM")
+        torch.manual_seed(options.seed)
+        lora = LoraConfig(
+            r=options.rank, lora_alpha=2 * options.rank, target_modules="all-linear", task_type="CAUSAL_LM"
+        )
         # Left in evaluation mode: with no dropout, a resumed run ends where an unbroken one does.
         self._model: Any = get_peft_model(model, lora).eval()
         self._trained = [weight for weight in self._model.parameters() if weight.requires_grad]
@@ -74,14 +76,14 @@ class Training:
             if step and step % STEPS_BETWEEN_CHECKPOINTS == 0:
                 self._save_checkpoint()
             rising, falling = (step + 1) / math.ceil(_WARM_UP_SHARE * len(batches)), 1 - step / len(batches)
-            self._optimizer.param_groups[0]["lr"] = self._recipe.learning_rate * min(rising, falling)
+            self._optimizer.param_groups[0]["lr"] = self._options.learning_rate * min(rising, falling)
             self._losses.append(self._step(batches[step]))
             advance(step + 1, len(batches))
         return self._save_adapter()
 
     def _batches(self) -> list[list[Tokens]]:
-        chance, size = random.Random(self._recipe.seed), self._recipe.batch_size
-        epochs = [chance.sample(self._records, len(self._records)) for _ in range(self._recipe.epochs)]
+        chance, size = random.Random(self._options.seed), self._options.batch_size
+        epochs = [chance.sample(self._records, len(self._records)) for _ in range(self._options.epochs)]
         return [epoch[start : start + size] for epoch in epochs for start in range(0, len(epoch), size)]
 
     def _step(self, batch: Sequence[Tokens]) -> float:
@@ -132,7 +134,7 @@ class Training:
             base_model=self._name,
             base_digest=self._base,
             run=self._run,
-            recipe=asdict(self._recipe),
+            recipe=asdict(self._options),
             records=len(self._records),
             steps=len(self._losses),
             first_loss=round(mean(self._losses[:tenth]), 4),

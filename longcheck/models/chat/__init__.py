@@ -2,6 +2,6 @@
 
 from longcheck.models.chat.conversation import Chat
 from longcheck.models.chat.opening import open_chat
-from longcheck.models.chat.protocol import ChatModel, Message, Reply, Request
+from longcheck.models.chat.protocol import ChatModel, ChatReply, ChatRequest, Message
 
-__all__ = ["Chat", "ChatModel", "Message", "Reply", "Request", "open_chat"]
+__all__ = ["Chat", "ChatModel", "ChatReply", "ChatRequest", "Message", "open_chat"]

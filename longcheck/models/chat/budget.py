@@ -3,7 +3,7 @@
 import threading
 
 from longcheck.errors import CheckError
-from longcheck.models.chat.protocol import ChatModel, Reply, Request
+from longcheck.models.chat.protocol import ChatModel, ChatReply, ChatRequest
 from longcheck.records import Usage
 
 
@@ -21,7 +21,7 @@ class Budgeted:
     def identity(self) -> str:
         return self._model.identity
 
-    def complete(self, request: Request) -> Reply:
+    def complete(self, request: ChatRequest) -> ChatReply:
         most = request.prompt_tokens + request.max_tokens
         with self._settled:
             self._settled.wait_for(lambda: not self._in_flight or self.usage.tokens + self._in_flight < self._limit)

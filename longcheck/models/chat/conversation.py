@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from longcheck.cache import Cache
 from longcheck.errors import CheckError
 from longcheck.models.chat.budget import Budgeted
-from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, ChatModel, Message, Reply, Request
+from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, ChatModel, ChatReply, ChatRequest, Message
 from longcheck.models.chat.replies import answer_of
 from longcheck.models.chat.threads import in_threads
 from longcheck.records import Usage
@@ -55,12 +55,12 @@ class Chat:
         """The calls made and tokens spent so far. A reply from the cache costs nothing."""
         return self._model.usage
 
-    def ask(self, request: Request, read: Callable[[Reply], Result]) -> Result:
+    def ask(self, request: ChatRequest, read: Callable[[ChatReply], Result]) -> Result:
         """Give the reply as `read` understands it. One for which it raises CheckError is asked for once more."""
         key = hashlib.sha256(f"{CACHE_FORMAT}\n{self.identity}\n{request.model_dump_json()}".encode()).hexdigest()
         if stored := self._cache.get("reply", key):
             with suppress(ValidationError, CheckError):
-                return self._replay(Reply.model_validate_json(stored), read)
+                return self._replay(ChatReply.model_validate_json(stored), read)
         if self._cache.offline:
             raise CheckError("offline", "the model's reply is not in the cache, and --offline forbids asking for it")
         reply = self._model.complete(request)
@@ -90,7 +90,7 @@ class Chat:
             return [attempt(item) for item in items]
         return in_threads(attempt, list(items), self._concurrency)
 
-    def _with_room_to_think(self, request: Request) -> Reply | None:
+    def _with_room_to_think(self, request: ChatRequest) -> ChatReply | None:
         """The reply with as much room as the model's context leaves, if it leaves any."""
         for room in THINKING_TOKENS:
             try:
@@ -100,20 +100,20 @@ class Chat:
                     raise
         return None
 
-    def _replay(self, reply: Reply, read: Callable[[Reply], Result]) -> Result:
+    def _replay(self, reply: ChatReply, read: Callable[[ChatReply], Result]) -> Result:
         result = read(reply)
         with self._counting:
             self.replayed += Usage(model_calls=1, tokens=reply.tokens)
         return result
 
 
-def _crowded_out(reply: Reply) -> bool:
+def _crowded_out(reply: ChatReply) -> bool:
     """Whether thinking took the tokens that were meant for the answer."""
     thought = reply.thought or bool(re.search(r"[^\s>]\s*</think>", reply.text))
     return reply.cut_off and (thought or not answer_of(reply.text))
 
 
-def _reminded(request: Request) -> Request:
+def _reminded(request: ChatRequest) -> ChatRequest:
     """At temperature 0 the same request would get the same reply, so something has to change."""
     *earlier, last = request.messages
     reminded = Message(role=last.role, content=f"{last.content}\n{REMINDER}")

@@ -12,7 +12,7 @@ from typing import Any
 from longcheck.errors import CheckError, InputError
 from longcheck.models.chat.adapter import Adapter
 from longcheck.models.chat.loading import context_length, encode_prompt, load_pretrained
-from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, TOP_TOKENS, Message, Reply, Request
+from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, TOP_TOKENS, ChatReply, ChatRequest, Message
 from longcheck.models.chat.replies import first_word_at
 from longcheck.settings import Settings
 
@@ -43,7 +43,7 @@ class InProcessModel:
         adapted = f" with adapter {self._adapter.digest}" if self._adapter else ""
         return f"hf:{self._name}{version}{adapted} in {self._settings.precision} precision"
 
-    def complete(self, request: Request) -> Reply:
+    def complete(self, request: ChatRequest) -> ChatReply:
         with self._busy:
             tokenizer, model = self._loaded
             prompt = encode_prompt(tokenizer, request.messages)
@@ -52,7 +52,7 @@ class InProcessModel:
                 raise CheckError(CONTEXT_OVERFLOW, f"the prompt is too long for the model's {room} tokens")
             output = self._generate(prompt, request)
             written = output.sequences[0, len(prompt) :].tolist()
-            return Reply(
+            return ChatReply(
                 text=tokenizer.decode(written, skip_special_tokens=True),
                 cut_off=len(written) == request.max_tokens and written[-1] not in tokenizer.all_special_ids,
                 first_tokens=self._first_tokens(written, output.logits) if request.probabilities else {},
@@ -72,7 +72,7 @@ class InProcessModel:
             quicken(model, int8=runtime.int8)
         return tokenizer, model
 
-    def _generate(self, prompt: list[int], request: Request) -> Any:
+    def _generate(self, prompt: list[int], request: ChatRequest) -> Any:
         import torch
 
         tokenizer, model = self._loaded

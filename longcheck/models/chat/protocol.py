@@ -18,7 +18,7 @@ class Message(Record):
     content: str
 
 
-class Request(Record):
+class ChatRequest(Record):
     messages: tuple[Message, ...]
     max_tokens: int
     json_schema: dict[str, JsonValue] | None = None
@@ -31,7 +31,7 @@ class Request(Record):
         return sum(estimate_tokens(message.content) + 8 for message in self.messages)
 
 
-class Reply(Record):
+class ChatReply(Record):
     text: str
     cut_off: bool = False
     thought: bool = Field(default=False, exclude=True)
@@ -47,7 +47,7 @@ class ChatModel(Protocol):
     def identity(self) -> str:
         """Differs between any two models that might reply differently. Holds no secret."""
 
-    def complete(self, request: Request) -> Reply:
+    def complete(self, request: ChatRequest) -> ChatReply:
         """Raises CheckError when this reply cannot be had, and InputError when no reply ever will be."""
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic_core import from_json
 
 from longcheck.errors import CheckError
-from longcheck.models.chat.protocol import Reply
+from longcheck.models.chat.protocol import ChatReply
 
 Meaning = TypeVar("Meaning")
 
@@ -46,7 +46,7 @@ def one_line(text: str, limit: int) -> str:
     return line if len(line) <= limit else f"{line[: limit - 1]}…"
 
 
-def whole_lines(reply: Reply) -> list[str]:
+def whole_lines(reply: ChatReply) -> list[str]:
     """The answer's lines, without code fences, and without a last one that was cut off."""
     lines = answer_of(reply.text).splitlines()
     if reply.cut_off and not reply.text.endswith("\n"):
@@ -54,11 +54,11 @@ def whole_lines(reply: Reply) -> list[str]:
     return [line.strip() for line in lines if line.strip() and not line.lstrip().startswith("```")]
 
 
-def is_refusal(reply: Reply) -> bool:
+def is_refusal(reply: ChatReply) -> bool:
     return bool(_REFUSAL.search(answer_of(reply.text)[:40]))
 
 
-def unreadable(reply: Reply, wanted: str) -> CheckError:
+def unreadable(reply: ChatReply, wanted: str) -> CheckError:
     answer = one_line(answer_of(reply.text), 100)
     if not answer:
         return CheckError("model_reply", f"the model's reply was {'cut off' if reply.cut_off else 'empty'}")
@@ -67,7 +67,7 @@ def unreadable(reply: Reply, wanted: str) -> CheckError:
     return CheckError("model_reply", f"the model's reply holds no clear {wanted}: {answer}")
 
 
-def read_object(reply: Reply, wanted: str, meaning: Callable[[dict[str, Any]], Meaning]) -> Meaning:
+def read_object(reply: ChatReply, wanted: str, meaning: Callable[[dict[str, Any]], Meaning]) -> Meaning:
     """What the reply's JSON object means. `meaning` raises ValueError for an object that is not the one wanted."""
     answer = answer_of(reply.text)
     meanings = []

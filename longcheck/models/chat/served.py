@@ -11,7 +11,7 @@ import openai
 
 from longcheck.errors import CheckError, InputError, LongcheckError
 from longcheck.models.chat.endpoint import OPENAI_KEY, OWN_KEY, Endpoint
-from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, Reply, Request
+from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, ChatReply, ChatRequest
 from longcheck.models.chat.replies import one_line
 from longcheck.models.chat.wire import features_named, features_to_drop, parse_completion, request_fields
 
@@ -53,7 +53,7 @@ class ServedModel:
             ),
         )
 
-    def complete(self, request: Request) -> Reply:
+    def complete(self, request: ChatRequest) -> ChatReply:
         # Without a rest, a dead server would cost each of a thousand claims its whole timeout.
         if self._failures >= FAILURES_BEFORE_REST and time.monotonic() < self._rest_until:
             raise CheckError("model_unreachable", f"{self._endpoint.name} has stopped answering")
@@ -65,7 +65,7 @@ class ServedModel:
             raise self._down("model_unreachable", "cannot be reached") from None
         except openai.APIStatusError as error:
             if _THOUGHT_TOO_LONG in _complaint(error):  # how OpenAI may report an empty, cut-off reply
-                return Reply(text="", cut_off=True, tokens=request.prompt_tokens + request.max_tokens)
+                return ChatReply(text="", cut_off=True, tokens=request.prompt_tokens + request.max_tokens)
             raise self._explain(error) from None
         self._failures = 0
         if reply := parse_completion(body, request):
@@ -74,7 +74,7 @@ class ServedModel:
         said = self._quoted(body.decode(errors="replace"))
         raise CheckError("model_reply", f"the answer of {self._endpoint.name} is not a chat completion: {said}")
 
-    def _negotiate(self, request: Request) -> bytes:
+    def _negotiate(self, request: ChatRequest) -> bytes:
         """Ask, leaving out what the server rejects. That is remembered only if it turns out to be the cure."""
         rejected = self._rejected
         while True:
@@ -93,7 +93,7 @@ class ServedModel:
                 self._rejected |= rejected
                 return body
 
-    def _post(self, request: Request, fields: dict[str, Any]) -> bytes:
+    def _post(self, request: ChatRequest, fields: dict[str, Any]) -> bytes:
         self._call.deadline = time.monotonic() + self._timeout
         messages: list[Any] = [message.model_dump() for message in request.messages]
         completions = self._client.chat.completions.with_streaming_response

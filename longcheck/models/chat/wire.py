@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
-from longcheck.models.chat.protocol import TOP_TOKENS, Reply, Request, estimate_tokens
+from longcheck.models.chat.protocol import TOP_TOKENS, ChatReply, ChatRequest, estimate_tokens
 from longcheck.models.chat.replies import first_word_at
 
 # Each kind of server has its own switch, and either ignores or rejects those of the others.
@@ -21,7 +21,7 @@ FORMATS = ("json_schema", "json_object")
 UNFINISHED = ("length", "content_filter", "insufficient_system_resource", "abort", "error")
 
 
-def request_fields(request: Request, rejected: frozenset[str]) -> dict[str, Any]:
+def request_fields(request: ChatRequest, rejected: frozenset[str]) -> dict[str, Any]:
     """The body besides the model and messages, without the features that this server has rejected."""
     length = "max_completion_tokens" if "max_tokens" in rejected else "max_tokens"
     fields: dict[str, Any] = {length: request.max_tokens}
@@ -93,7 +93,7 @@ class _Completion(BaseModel):
     usage: _Usage | None = None
 
 
-def parse_completion(body: bytes, request: Request) -> Reply | None:
+def parse_completion(body: bytes, request: ChatRequest) -> ChatReply | None:
     """None if the body is something else."""
     try:
         # Tokens can be halves of characters, which pydantic's own parser refuses.
@@ -105,7 +105,7 @@ def parse_completion(body: bytes, request: Request) -> Reply | None:
     text = _encodable(content if isinstance(content, str) else "".join(part.text for part in content))
     counted = usage.total_tokens or (usage.prompt_tokens or 0) + (usage.completion_tokens or 0)
     thinking_tokens = (usage.completion_tokens_details or {}).get("reasoning_tokens")
-    return Reply(
+    return ChatReply(
         text=text,
         cut_off=choice.finish_reason in UNFINISHED,
         thought=bool(thinking_tokens or choice.message.reasoning or choice.message.reasoning_content),

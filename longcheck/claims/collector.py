@@ -1,0 +1,84 @@
+"""From sentences to the claims and skipped spans of one document."""
+
+from collections.abc import Sequence
+
+from longcheck.claims.draft import Draft, joined
+from longcheck.claims.placing import placed_claims
+from longcheck.claims.prose import Prose
+from longcheck.claims.reference.memory import Memory
+from longcheck.claims.reference.mentions import Mention
+from longcheck.claims.reference.pronouns import resolved
+from longcheck.claims.reference.topics import mention_of_name, name_in_title
+from longcheck.claims.sifting import sifted
+from longcheck.claims.splits import atomic_parts
+from longcheck.claims.syntax import Grammar
+from longcheck.claims.worthiness import reason_to_skip
+from longcheck.records import Citation, Claim, Skipped, Span
+from longcheck.text.language import language_of
+
+_NO_GRAMMAR = Grammar(None)
+
+
+class ClaimCollector:
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self.memory = Memory()
+        self.claims: list[Claim] = []
+        self.skipped: list[Skipped] = []
+
+    def skip(self, span: Span, reason: str) -> None:
+        self.skipped.append(Skipped(spans=(span,), reason=reason))
+
+    def grammar_for(self, sentence: Prose) -> Grammar:
+        """English rules would only mangle another language."""
+        return self.grammar if language_of(sentence.text) == "en" else _NO_GRAMMAR
+
+    def note_name(self, name: str) -> None:
+        """What follows is about this name or, with none, about nothing that a pronoun could be given."""
+        if name:
+            self.memory.note_topic([mention_of_name(name, self.grammar)])
+        else:
+            self.memory.note_stranger()
+
+    def read(self, sentence: Prose, *, start: int = 0, scope: str = "", cited: Sequence[Citation] = ()) -> None:
+        """Judge and split a sentence, from `start` on. `scope` goes before each claim; `cited` is added to each."""
+        statement, skipped = sifted(Draft.of(sentence.text)[start:], self.grammar_for(sentence))
+        for remark, reason in skipped:
+            self.skip(sentence.span_of(remark.places[0], remark.places[-1] + 1), reason)
+            if reason == "lead-in" and (name := name_in_title(remark.text)):
+                self.note_name(name)
+        if statement:
+            self.state(sentence, statement, scope=scope, cited=cited)
+
+    def state(
+        self, sentence: Prose, draft: Draft, *, scope: str = "", cited: Sequence[Citation] = (), split: bool = True
+    ) -> None:
+        """Record a statement drawn from a sentence."""
+        grammar, sealed = self.grammar_for(sentence), sentence.sealed
+        parts = atomic_parts(draft.capitalised(), grammar, sealed) if split else [draft.capitalised()]
+        settled: dict[int, Mention | None] = {}
+        claims = []
+        for index, part in enumerate(parts):
+            written = grammar.parse(part, sealed)
+            named, opener = resolved(written, self.memory, settled) if written else (part, None)
+            parsed = grammar.parse(named)
+            self.memory.note(parsed, opener=opener, aside=index > 0 and not _has_own_subject(part, parts[:index]))
+            if written:
+                self.memory.note_pronouns(written)
+            if parsed and scope.endswith(" that"):
+                named = parsed.inner(0)
+            claims.append(joined(scope, named).capitalised())
+        for part, claim in sorted(zip(parts, placed_claims(sentence, claims, cited), strict=True), key=_position):
+            # Splitting may lay bare an opinion or a piece of advice beside the facts.
+            if reason := len(parts) > 1 and reason_to_skip(part.text, grammar):
+                self.skipped.append(Skipped(spans=claim.spans, reason=reason))
+            else:
+                self.claims.append(claim)
+
+
+def _position(placed: tuple[Draft, Claim]) -> Span:
+    return placed[1].spans[0]
+
+
+def _has_own_subject(part: Draft, earlier: Sequence[Draft]) -> bool:
+    return part.places[0] > max(place for other in earlier for place in other.places)

@@ -1,0 +1,21 @@
+"""Pools for claims that the encoders cannot read, where their scores would only throw good evidence away."""
+
+from longcheck.evidence.authority import Authority
+from longcheck.evidence.candidates import Find
+from longcheck.evidence.pool import Pool
+from longcheck.evidence.pooling import plain_evidence
+from longcheck.evidence.readout import quality_of
+from longcheck.text.terms import terms
+
+_POOL_SIZE = 5
+
+
+def weigh_by_words(find: Find, authority: Authority) -> None:
+    """Quality is the share of the claim's terms that a passage holds, with its source's authority."""
+    candidates = find.candidates
+    wanted = set(terms(candidates.claim))
+    for passage in candidates.unseen(find.hits):
+        share = len(wanted & set(terms(f"{passage.title} {passage.text}"))) / max(1, len(wanted))
+        candidates.relevance[passage] = quality_of(share, share, authority.of(passage.url, own=passage.own))
+    best = sorted(candidates.relevance.items(), key=lambda item: -item[1])[:_POOL_SIZE]
+    candidates.pool = Pool(tuple(plain_evidence(candidates.claim, passage, quality) for passage, quality in best))

@@ -1,0 +1,47 @@
+"""The pages that the user brought for one document: its contexts, and the sources."""
+
+import json
+from collections.abc import Sequence
+
+from longcheck.documents.decoding import well_formed
+from longcheck.documents.pages import parse_page
+from longcheck.records import Page, ParsedPage, Passage
+from longcheck.retrieval.index import PassageIndex
+from longcheck.retrieval.sources import Sources
+
+Contexts = Sequence[str | Page | ParsedPage]
+
+
+class OwnPages:
+    def __init__(self, contexts: Contexts | None, sources: Sources | None) -> None:
+        self.exist = contexts is not None or sources is not None
+        self.warnings = sources.warnings if sources else ()
+        self._moved = sources.moved if sources else {}
+        self._sources = sources.index if sources else None
+        self._contexts = PassageIndex() if contexts else None
+        if contexts and self._contexts is not None:
+            self._contexts.add(_parsed(context, number) for number, context in enumerate(contexts, start=1))
+
+    def find(self, query: str, limit: int) -> list[Passage]:
+        """Up to `limit` from each. A few passages are all worth reading, even if they share no word with the query."""
+        found = []
+        if self._contexts is not None:
+            found += self._contexts.find(query, limit, fill=True)
+        if self._sources is not None:
+            found += self._sources.find(query, limit, fill=len(self._sources) <= limit)
+        return found
+
+    def find_in(self, url: str, query: str, limit: int) -> list[Passage]:
+        """The best passages of one page; none only if there is no such page."""
+        for index in (self._contexts, self._sources):
+            if index is not None and (found := index.find(query, limit, self._moved.get(url, url), fill=True)):
+                return found
+        return []
+
+
+def _parsed(context: str | Page | ParsedPage, number: int) -> ParsedPage:
+    if isinstance(context, ParsedPage):
+        return context
+    fields = {"text": context} if isinstance(context, str) else context.model_dump()
+    fields["url"] = fields.get("url") or f"context:{number}"
+    return parse_page(Page.model_validate_json(well_formed(json.dumps(fields, ensure_ascii=False))), own=True)

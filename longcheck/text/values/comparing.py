@@ -1,0 +1,126 @@
+"""Whether a passage's values show, leave open or rule out those of a claim."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from longcheck.text.terms import terms
+from longcheck.text.values.parsing import DAYS_A_YEAR, Value, values_in
+from longcheck.text.values.units import convert
+
+Outcome = Literal["agrees", "open", "differs", "missing"]
+_BEST_FIRST: tuple[Outcome, ...] = ("agrees", "open", "differs")
+_NEIGHBOURHOOD = 40
+
+
+@dataclass(frozen=True, slots=True)
+class ValueComparison:
+    claimed: Value
+    outcome: Outcome
+    found: Value | None = None
+    rival: Value | None = None
+    """The differing value that stands in the most similar words, even if another one agrees."""
+    likeness: int = 0
+    """How many of the words right beside the claimed value also stand beside its rival."""
+
+
+def compare_values(claim: str, passage: str) -> list[ValueComparison]:
+    """One comparison for each value in the claim."""
+    claimed, offered = values_in(claim), values_in(passage)
+    return [_compare(value, claim, _counterparts(value, claimed, offered), passage) for value in claimed]
+
+
+def respell(passage: str, comparisons: Sequence[ValueComparison]) -> str:
+    """Write each agreeing value as the claim does, since the NLI model takes "150 minutes" to deny "2.5 hours"."""
+    changes = {
+        each.found.span: each.claimed.text
+        for each in comparisons
+        if each.found and each.outcome == "agrees" and _is_worth_respelling(each.claimed, each.found)
+    }
+    for (start, end), text in sorted(changes.items(), reverse=True):
+        passage = passage[:start] + text + passage[end:]
+    return passage
+
+
+def _is_worth_respelling(claimed: Value, found: Value) -> bool:
+    # "3-4" lies within "3-5", but either may be a score.
+    are_pairs = not claimed.unit and claimed.stated is None and found.stated is None
+    return not are_pairs and not set(terms(claimed.text)) <= set(terms(found.text))
+
+
+def _counterparts(value: Value, claimed: Sequence[Value], offered: Sequence[Value]) -> list[Value]:
+    """The offered values that may measure the same thing, in the claimed value's unit."""
+    alike = [converted for other in offered if (converted := _in_unit(other, value.unit))]
+    if value.unit in ("", "rank"):
+        same_thing = [other for other in alike if other.counted & value.counted]
+        return same_thing or [
+            other for other in alike if other.stated == value.stated is not None or not (other.counted or value.counted)
+        ]
+    # In "from 1990 to 1995", the passage's 1990 answers to the claim's 1990, and is no rival to its 1995.
+    taken = {other.text for other in claimed if other.text != value.text}
+    return [other for other in alike if other.text not in taken or _relation(value, other) == "agrees"]
+
+
+def _in_unit(value: Value, unit: str) -> Value | None:
+    if (value.unit, unit) == ("date", "day of the year") and value.low == value.high:
+        return replace(value, unit=unit, low=value.low % DAYS_A_YEAR, high=value.low % DAYS_A_YEAR)
+    low, high = (convert(end, value.unit, unit) for end in (value.low, value.high))
+    if low is None or high is None:
+        return None
+    stated = None if value.stated is None else convert(value.stated, value.unit, unit)
+    return replace(value, low=low, high=high, stated=stated)
+
+
+def _compare(value: Value, claim: str, others: Sequence[Value], passage: str) -> ValueComparison:
+    around = _words_around(value, claim)
+    nearest = sorted(others, key=lambda other: -len(around & _words_around(other, passage)))
+    related = [(_relation(value, other), other) for other in nearest]
+    rival = nearest[0] if related and related[0][0] == "differs" else None
+    if value.manner in ("above", "below"):
+        related = related[:1]  # some number or other in a passage is nearly always under a bound
+    elif value.unit == "date" and not any(around & _words_around(other, passage) for other in nearest):
+        related, rival = [pair for pair in related if pair[0] != "differs"], None  # the date of something else
+    for wanted in _BEST_FIRST:
+        for outcome, other in related:
+            if outcome == wanted:
+                likeness = len(_words_beside(value, claim) & _words_beside(rival, passage)) if rival else 0
+                return ValueComparison(value, outcome, other, rival, likeness)
+    return ValueComparison(value, "missing")
+
+
+def _relation(claimed: Value, found: Value) -> Outcome:
+    manners = {claimed.manner, found.manner}
+    if claimed.stated is not None and found.stated is not None:
+        if math.isclose(claimed.stated, found.stated):
+            if manners == {"above", "below"}:
+                return "differs"
+            too_sharp = claimed.manner == "exact" and found.manner not in ("plain", "exact")
+            too_sharp = too_sharp or (claimed.manner == "plain" and found.manner == "below")
+            bound_not_shown = claimed.manner in ("above", "below") and not claimed.low <= found.stated <= claimed.high
+            return "open" if too_sharp or (bound_not_shown and len(manners) > 1) else "agrees"
+        if claimed.low <= found.stated <= claimed.high and _is_sharp_enough(found, claimed):
+            return "agrees"
+    if claimed.unit == "date" and "about" in manners and claimed.low <= (found.low + found.high) / 2 <= claimed.high:
+        return "agrees"
+    if claimed.low <= found.low and found.high <= claimed.high:
+        return "agrees"
+    return "open" if claimed.low <= found.high and found.low <= claimed.high else "differs"
+
+
+def _is_sharp_enough(found: Value, claimed: Value) -> bool:
+    """ "5,003 km" shows "about 5,000 km", but "about 5,000 km" does not show "5,003 km"."""
+    if found.manner in ("above", "below"):
+        return claimed.manner == "about"
+    converted = found.unit != claimed.unit and found.manner != "about"
+    return converted or found.high - found.low <= 2 * (claimed.high - claimed.low)
+
+
+def _words_around(value: Value, text: str) -> set[str]:
+    start, end = value.span
+    return set(terms(f"{text[max(0, start - _NEIGHBOURHOOD) : start]} {text[end : end + _NEIGHBOURHOOD // 2]}"))
+
+
+def _words_beside(value: Value, text: str) -> set[str]:
+    start, end = value.span
+    return {*terms(text[max(0, start - _NEIGHBOURHOOD) : start])[-1:], *terms(text[end : end + _NEIGHBOURHOOD])[:1]}

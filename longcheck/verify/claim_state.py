@@ -1,0 +1,53 @@
+"""One claim's progress through the loop, and the verdict in which it ends."""
+
+from dataclasses import dataclass, field
+
+from longcheck.errors import CheckError
+from longcheck.evidence.candidates import Candidates
+from longcheck.records import CheckedClaim, Claim, Failure, Step, Stop
+from longcheck.verify.reasoner import Assessment
+
+
+@dataclass(eq=False)
+class ClaimState:
+    claim: Claim
+    candidates: Candidates
+    queries: list[str] = field(default_factory=list)
+    results: list[str] = field(default_factory=list)
+    """The opening of what each search found."""
+    steps: list[Step] = field(default_factory=list)
+    assessment: Assessment | None = None
+    stop: Stop | None = None
+    error: CheckError | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.stop or self.error)
+
+    def outcome(self, threshold: float) -> CheckedClaim:
+        given = dict(self.claim) | {"steps": tuple(self.steps)}
+        found = self.assessment
+        if self.error or not found:
+            error = self.error or CheckError("not_assessed", "the claim was never assessed")
+            return CheckedClaim(**given, verdict="failed", error=Failure(code=error.code, message=error.message))
+        label = found.p_true >= 0.5
+        checked = CheckedClaim(
+            **given,
+            verdict="unverifiable",
+            label=label,
+            p_true=round(found.p_true, 4),
+            confidence=round(found.confidence, 4),
+            evidence=found.evidence,
+            stop=self.stop,
+            reason=found.reason,
+        )
+        if found.confidence < threshold:
+            return checked
+        proof = [each.text for each in found.evidence if each.stance == ("supports" if label else "refutes")]
+        basis = "evidence" if proof else "knowledge"
+        if label:
+            return checked.model_copy(update={"verdict": "supported", "basis": basis})
+        difference = dict(self.candidates.pool.differences).get(proof[0]) if proof else None
+        return checked.model_copy(
+            update={"verdict": "refuted", "basis": basis, "difference": difference, "correction": found.correction}
+        )

@@ -1,0 +1,33 @@
+import pytest
+
+from longcheck.evidence.authority import Authority
+from longcheck.evidence.candidates import Candidates
+from longcheck.records import Passage
+
+
+@pytest.mark.parametrize(
+    ("url", "trust"),
+    [
+        ("https://www.nasa.gov/moon", 0.9),
+        ("https://www.stats.gov.cn/", 0.9),
+        ("https://www.pku.edu.cn/", 0.9),
+        ("https://old.reddit.com/r/x", 0.3),
+        ("https://nasa.gov.example.com/", 0.5),
+        ("https://nasa.gov@example.com/nasa.gov", 0.5),
+        ("https://notwikipedia.org/", 0.5),
+        ("https://wiki.corp.example/", 0.95),
+        ("http://[broken", 0.5),
+    ],
+)
+def test_a_page_is_judged_by_its_host(url, trust):
+    assert Authority({"corp.example": 0.95}).of(url) == trust
+
+
+def test_own_files_are_trusted():
+    assert Authority({}).of("file:///notes.md", own=True) == 1
+
+
+def test_copies_of_a_passage_count_once():
+    texts = ["The lock is 4.5 m deep.[3]", "the lock is  4.5 m deep", "The lock is 45 m deep."]
+    fresh = Candidates("").unseen(Passage(text, f"https://{at}.example") for at, text in enumerate(texts))
+    assert [passage.text for passage in fresh] == [texts[0], texts[2]]
