@@ -1,19 +1,29 @@
-"""longcheck without its shortcuts: in float32, with the long shortlist, and never stopping at fewer passages.
+"""longcheck beside itself without shortcuts: in float32, with the long shortlist, never stopping at fewer passages.
 
-    python benchmarks/untuned.py eval PACK --out untuned
+    python benchmarks/untuned.py PACK [--out untuned]
 
-It takes the arguments of `longcheck`. Set its figures beside those of the same command without it.
+Stop it at any time and give the same command again: finished claims are kept in --out.
 """
 
-import sys
+import argparse
+from pathlib import Path
 
-import longcheck.cli
-from longcheck.checker import engine
-from longcheck.evidence import builder, scorer
+from longcheck.cli.console import progress, tell
+from longcheck.lab.evaluation import Evaluation, Trial
+from longcheck.lab.labelled import LabelledClaim, read_labelled
+from longcheck.lab.table import figure_tables
+from longcheck.settings import Settings
 
 if __name__ == "__main__":
-    engine.QUICK_SHORTLIST = scorer.SHORTLIST
-    builder._ALWAYS_READ_TOGETHER = sys.maxsize
-    scorer._PLAIN = float("inf")
-    scorer.EvidenceScorer._is_settled = lambda *_: False
-    sys.exit(longcheck.cli.main([*sys.argv[1:], "--precision", "float32"]))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("pack", type=Path, help="a folder with claims.jsonl and pages.jsonl.gz")
+    parser.add_argument("--out", type=Path, default=Path("untuned"))
+    given = parser.parse_args()
+    settings = Settings.load(sources=given.pack / "pages.jsonl.gz").web_off_unless_named()
+    trials = [
+        Trial("longcheck", settings),
+        Trial("untuned", settings.model_copy(update={"precision": "float32"}), shortcuts=False),
+    ]
+    claims = dict(enumerate(read_labelled(given.pack, LabelledClaim), start=1))
+    figures, _ = Evaluation(claims, given.out, restart=False, k=None, notify=tell, progress=progress).run(trials)
+    print(figure_tables(figures))

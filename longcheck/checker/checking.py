@@ -6,16 +6,15 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from longcheck.cache import Cache
-from longcheck.claims.decomposer import Decomposer
+from longcheck.checker.engine import open_engine
+from longcheck.checker.experiment import Experiment
 from longcheck.claims.given import given_claims
 from longcheck.documents.markdown import parse_markdown
 from longcheck.errors import InputError
-from longcheck.models.chat import Chat, open_chat
 from longcheck.records import CheckedClaim, Claim, Counts, Document, Extraction, Report, Usage
 from longcheck.report.score import score_of
 from longcheck.retrieval.factory import RetrieverFactory
@@ -23,9 +22,6 @@ from longcheck.retrieval.own import Contexts
 from longcheck.retrieval.retriever import Retriever
 from longcheck.retrieval.web.providers.base import Provider
 from longcheck.settings import Settings
-
-if TYPE_CHECKING:
-    from longcheck.checker.engine import Engine
 
 OnProgress = Callable[[Sequence[CheckedClaim], int], None]
 
@@ -35,6 +31,7 @@ class Checker:
 
     Keyword arguments are settings, such as `sources` or `threshold`. `provider` is a web search of your own: an object
     with `search(query, language) -> list[SearchResult]`. `notify` gets notices, which otherwise go to `logging`.
+    `experiment` is internal, for `longcheck eval`.
     """
 
     def __init__(
@@ -43,6 +40,7 @@ class Checker:
         *,
         provider: Provider | None = None,
         notify: Callable[[str], None] | None = None,
+        experiment: Experiment | None = None,
         **overrides: Any,
     ) -> None:
         self.settings = settings if settings and not overrides else Settings.load(**dict(settings or ()) | overrides)
@@ -51,7 +49,8 @@ class Checker:
         self._turn = threading.RLock()
         cache = Cache(self.settings.cache_dir, enabled=self.settings.cache, offline=self.settings.offline)
         self._retrievers = RetrieverFactory(self.settings, cache, provider=provider)
-        self._chat: Chat | None = open_chat(self.settings, cache, self._notify) if self.settings.model else None
+        self._experiment = experiment
+        self._engine = open_engine(self.settings, cache, self._notify, experiment)
 
     def check(
         self,
@@ -71,7 +70,7 @@ class Checker:
         if isinstance(claims, str) or isinstance(contexts, str):
             raise InputError("claims and contexts are lists, not strings")
         with self._turn:
-            started, spent_before = time.monotonic(), self._spent()
+            started, spent_before = time.monotonic(), self._engine.usage
             deadline = started + self.settings.time_limit if self.settings.time_limit else None
             providers = self._retrievers.provider_names(contexts)
             self._announce(providers)
@@ -81,8 +80,8 @@ class Checker:
                 extraction = self.extract(document, question=question)
             else:
                 document, extraction = given_claims(claims or (), document)
-            checked = self._investigate(extraction.claims, retriever, bool(providers), deadline, on_progress)
-            spent = Usage(**{name: value - getattr(spent_before, name) for name, value in self._spent()})
+            checked = self._verify(extraction.claims, retriever, bool(providers), deadline, on_progress)
+            spent = Usage(**{name: value - getattr(spent_before, name) for name, value in self._engine.usage})
             usage = retriever.usage + spent + Usage(seconds=round(time.monotonic() - started, 3))
         counts = Counts.of(checked)
         return Report(
@@ -97,11 +96,13 @@ class Checker:
             usage=usage,
             blocks=document.blocks,
             warnings=tuple(
-                dict.fromkeys([*document.warnings, *extraction.warnings, *self._engine.warnings, *retriever.warnings])
+                dict.fromkeys(
+                    [*document.warnings, *extraction.warnings, *self._engine.scoring.warnings, *retriever.warnings]
+                )
             ),
             calibrated=self._engine.calibrated,
             settings=self.settings.for_report() | {"search": list(providers)},
-            models=self._models(),
+            models=self._engine.models,
             version=version("longcheck"),
         )
 
@@ -110,24 +111,25 @@ class Checker:
         document = parse_markdown(text) if isinstance(text, str) else text
         with self._turn:
             self._announce(())
-            found = self._decomposer.extract(document, question)
+            found = self._engine.decomposer.extract(document, question)
         return found.model_copy(update={"warnings": tuple(dict.fromkeys([*document.warnings, *found.warnings]))})
 
     def load(self) -> None:
         """Index the sources and load the encoders now, rather than at the first check."""
         with self._turn:
             self._retrievers.fingerprint()
-            self._engine.encoders.load()
+            self._engine.scoring.encoders.load()
 
     def fingerprint(self) -> str:
         """A digest of all that shapes a verdict, by content and not by place."""
         settings = {name: value for name, value in self.settings.for_report().items() if name not in _PLACES}
         prompts = sorted(self.settings.prompts.glob("*")) if self.settings.prompts else []
         texts = [hashlib.sha256(path.read_bytes()).hexdigest() for path in prompts if path.is_file()]
-        parts = [settings, texts, self._retrievers.fingerprint(), self._models(), version("longcheck")]
-        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+        parts = [settings, texts, self._retrievers.fingerprint(), self._engine.models, version("longcheck")]
+        digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+        return hashlib.sha256(f"{self._experiment.name} {digest}".encode()).hexdigest() if self._experiment else digest
 
-    def _investigate(
+    def _verify(
         self,
         claims: Sequence[Claim],
         retriever: Retriever,
@@ -135,42 +137,14 @@ class Checker:
         deadline: float | None,
         on_progress: OnProgress | None,
     ) -> tuple[CheckedClaim, ...]:
-        from longcheck.verify.citations import audit_citations
-        from longcheck.verify.loop import Investigation
-
-        audits = on_the_web or self.settings.check_citations
-        retriever.prefetch(urls=[each.url for claim in claims for each in claim.citations if each.url])
-        agent = self._engine.agent(on_the_web=on_the_web)
+        verifier = self._engine.verifier(on_the_web=on_the_web)
         report_progress = on_progress or (lambda finished, total: None)
         report_progress((), len(claims))
         done: dict[int, CheckedClaim] = {}
-        for wave in Investigation(agent, retriever, on_the_web, deadline).run(claims):
-            done |= {at: audit_citations(claim, agent, retriever) if audits else claim for at, claim in wave.items()}
+        for finished in verifier.verify(claims, retriever, deadline):
+            done |= finished
             report_progress(list(done.values()), len(claims))
         return tuple(done[at] for at in range(len(claims)))
-
-    @cached_property
-    def _engine(self) -> "Engine":
-        from longcheck.checker.engine import Engine  # it imports torch
-
-        return Engine(self.settings, self._chat, self._notify)
-
-    @cached_property
-    def _decomposer(self) -> Decomposer:
-        if self._chat and self.settings.decomposer != "rules":
-            from longcheck.claims.llm import LlmDecomposer
-
-            return LlmDecomposer(self._chat, self.settings)
-        from longcheck.claims.rules import RuleDecomposer
-        from longcheck.models.parser import load_parser
-
-        return RuleDecomposer(load_parser(download=not self.settings.offline, cache_dir=self.settings.cache_dir))
-
-    def _models(self) -> dict[str, str]:
-        return self._engine.models | ({"llm": self._chat.identity} if self._chat else {})
-
-    def _spent(self) -> Usage:
-        return self._chat.usage if self._chat else Usage()
 
     def _announce(self, providers: Sequence[str]) -> None:
         """Say once what will leave the machine."""
@@ -178,8 +152,8 @@ class Checker:
             f"searching the web with {', '.join(providers)}: words from the text leave this machine": bool(providers),
             "opening the URLs that the text cites": self.settings.check_citations,
         }
-        if self._chat:
-            notices[f"the text and its evidence are sent to {self._chat.identity}"] = self._chat.remote
+        if model := self._engine.remote_model:
+            notices[f"the text and its evidence are sent to {model}"] = True
         for notice, applies in notices.items():
             if applies and not self.settings.offline and notice not in self._told:
                 self._told.add(notice)

@@ -1,114 +1,167 @@
-"""Choosing the models, the decomposer and the reasoner that the settings ask for."""
+"""The embedded engine and the LLM engine. `open_engine` alone asks whether there is an LLM.
 
-import hashlib
-from collections.abc import Callable, Sequence
+What loads torch or spaCy is imported late, so that making a checker is quick.
+"""
 
-from longcheck.errors import CheckError, InputError
-from longcheck.evidence.authority import Authority
-from longcheck.evidence.builder import Builder, CitedPages
-from longcheck.evidence.candidates import Find
-from longcheck.evidence.readout import NetworkReadout, PlainReadout, Readout
-from longcheck.evidence.scorer import QUICK_SHORTLIST, SHORTLIST, EvidenceScorer
-from longcheck.evidence.unranked import weigh_by_words
-from longcheck.graph.weights import SHIPPED_NESTED_WEIGHTS, SHIPPED_WEIGHTS, load_weights
-from longcheck.models.chat import Chat
-from longcheck.models.encoders import Encoders
-from longcheck.models.layered import load_layered
-from longcheck.settings import NESTED_MODEL, Settings
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from longcheck.cache import Cache
+from longcheck.checker.experiment import Experiment
+from longcheck.claims.decomposer import Decomposer
+from longcheck.errors import CheckError
+from longcheck.models.chat import Chat, open_chat
+from longcheck.records import Usage
+from longcheck.settings import Settings
 from longcheck.text.language import language_of
-from longcheck.verify.embedded import EmbeddedReasoner
-from longcheck.verify.llm import LlmReasoner
-from longcheck.verify.loop import Agent
-from longcheck.verify.reasoner import Reasoner
-from longcheck.verify.repeats import Repeats
+from longcheck.verify.verifier import Verifier
+
+if TYPE_CHECKING:
+    from longcheck.checker.scoring import ScoringModels
+    from longcheck.verify.loop import LoopVerifier
+    from longcheck.verify.reasoner import Reasoner
 
 # Past this, truncation could cut off the very words that are wrong.
 LONGEST_CLAIM = 700
 
 
-class Engine:
-    def __init__(self, settings: Settings, chat: Chat | None, notify: Callable[[str], None]) -> None:
+class Engine(ABC):
+    """The models behind a checker."""
+
+    _quick_scoring: ClassVar[bool]
+
+    def __init__(self, settings: Settings, notify: Callable[[str], None], experiment: Experiment | None) -> None:
         self._settings = settings
-        self._chat = chat
-        self._authority = Authority(settings.authority)
-        self.encoders = Encoders(settings, notify)
-        self.warnings: tuple[str, ...] = ()
-        self.models = {
-            "nli": settings.nli_model,
-            "rerank": settings.rerank_model,
-            "embedding": settings.embedding_model,
-        }
-        self.models["precision"] = self.encoders.runtime.precision
-        readout = self._choose_readout(notify)
-        self.calibrated = isinstance(readout, NetworkReadout) and not chat
-        self._scorer = EvidenceScorer(
-            Builder(self.encoders, self._authority),
-            readout,
-            use_filter=settings.filter,
-            threshold=settings.threshold,
-            shortlist=SHORTLIST if chat else QUICK_SHORTLIST,
-        )
+        self._notify = notify
+        self._experiment = experiment
 
-    def agent(self, *, on_the_web: bool) -> Agent:
-        settings = self._settings
-        reasoner: Reasoner = EmbeddedReasoner()
-        if self._chat:
-            knowledge = settings.allow_knowledge or (on_the_web and not settings.require_evidence)
-            reasoner = LlmReasoner(self._chat, settings, knowledge=knowledge)
-        return Agent(
+    @abstractmethod
+    def verifier(self, *, on_the_web: bool) -> Verifier:
+        """A new one, for one document."""
+
+    @property
+    @abstractmethod
+    def calibrated(self) -> bool: ...
+
+    @property
+    def models(self) -> dict[str, str]:
+        return self.scoring.names
+
+    @property
+    def usage(self) -> Usage:
+        """All that was spent so far."""
+        return Usage()
+
+    @property
+    def remote_model(self) -> str | None:
+        """The model on another machine to which text is sent, if any."""
+        return None
+
+    @cached_property
+    def scoring(self) -> "ScoringModels":
+        from longcheck.checker.scoring import ScoringModels
+
+        shortcuts = not self._experiment or self._experiment.shortcuts
+        return ScoringModels(self._settings, self._notify, quick=self._quick_scoring, shortcuts=shortcuts)
+
+    @cached_property
+    def decomposer(self) -> Decomposer:
+        return self._open_decomposer()
+
+    def _open_decomposer(self) -> Decomposer:
+        from longcheck.claims.rules import RuleDecomposer
+        from longcheck.models.parser import load_parser
+
+        return RuleDecomposer(load_parser(download=not self._settings.offline, cache_dir=self._settings.cache_dir))
+
+    def _loop(self, reasoner: "Reasoner", on_the_web: bool) -> "LoopVerifier":
+        from longcheck.verify.loop import LoopVerifier
+
+        return LoopVerifier(
             reasoner,
-            self._weigh,
-            Repeats(self.encoders),
-            self._refusal,
-            settings.threshold,
-            settings.max_searches,
-            not self._chat,
+            self.scoring.scorer,
+            self.scoring.repeats,
+            threshold=self._settings.threshold,
+            max_searches=self._settings.max_searches,
+            on_the_web=on_the_web,
+            check_citations=self._settings.check_citations,
         )
 
-    def _choose_readout(self, notify: Callable[[str], None]) -> Readout:
-        settings = self._settings
-        if not settings.graph:
-            return PlainReadout()
-        path = settings.weights or (SHIPPED_NESTED_WEIGHTS if settings.graph_encoder == "nested" else SHIPPED_WEIGHTS)
-        network, note = load_weights(path)
-        kind = "nested" if note.nested_size else "stacked"
-        if settings.graph_encoder not in (None, kind):
-            raise InputError(f"the weights {path} are for --graph-encoder {kind}, not {settings.graph_encoder}")
-        if (note.nli_model, note.rerank_model) == (settings.nli_model, settings.rerank_model):
-            self.models["graph"] = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-            if kind == "stacked":
-                return NetworkReadout(network, note.calibration)
-            self.models["nested"] = NESTED_MODEL
-            return NetworkReadout(network, note.calibration, load_layered(settings, notify))
-        belong = f"belong to {note.nli_model} and {note.rerank_model}"
-        if settings.weights:
-            raise InputError(f"the weights {path} {belong}: name those encoders, or run `longcheck train` for yours")
-        self.warnings = (
-            f"the graph's weights {belong}, so passages were read without it; `longcheck train` makes new ones",
-        )
-        return PlainReadout()
 
-    def _can_read(self, claim: str) -> bool:
-        return language_of(claim) in self._settings.languages
+class EmbeddedEngine(Engine):
+    _quick_scoring = True
+
+    def verifier(self, *, on_the_web: bool) -> Verifier:
+        from longcheck.verify.embedded import EmbeddedReasoner
+
+        return replace(self._loop(EmbeddedReasoner(), on_the_web), refusal=self._refusal, rereads=True)
+
+    @property
+    def calibrated(self) -> bool:
+        return self.scoring.calibrated
 
     def _refusal(self, claim: str) -> CheckError | None:
-        if len(claim) > LONGEST_CLAIM and not self._chat:
+        if len(claim) > LONGEST_CLAIM:
             return CheckError(
                 "too_long", f"the encoders cannot take in a claim of over {LONGEST_CLAIM} characters: split it"
             )
-        if self._chat or self._can_read(claim):
+        if (language := language_of(claim)) in self._settings.languages:
             return None
         return CheckError(
             "language",
-            f"the encoders do not read this language ({language_of(claim)}): "
+            f"the encoders do not read this language ({language}): "
             "use --model, or a multilingual --nli-model with --languages",
         )
 
-    def _weigh(self, finds: Sequence[Find], cited: CitedPages) -> None:
-        readable = []
-        for find in finds:
-            if self._can_read(find.candidates.claim):
-                readable.append(find)
-            else:
-                weigh_by_words(find, self._authority)
-        self._scorer.weigh(readable, cited)
+
+class LlmEngine(Engine):
+    _quick_scoring = False
+
+    def __init__(
+        self, chat: Chat, settings: Settings, notify: Callable[[str], None], experiment: Experiment | None
+    ) -> None:
+        super().__init__(settings, notify, experiment)
+        self._chat = chat
+
+    def verifier(self, *, on_the_web: bool) -> Verifier:
+        from longcheck.verify.llm import LlmReasoner
+
+        settings = self._settings
+        if self._experiment and self._experiment.baseline:
+            return self._experiment.baseline(self._chat, settings, self.scoring.repeats.of)
+        knowledge = settings.allow_knowledge or (on_the_web and not settings.require_evidence)
+        return self._loop(LlmReasoner(self._chat, settings, knowledge=knowledge), on_the_web)
+
+    @property
+    def calibrated(self) -> bool:
+        return False
+
+    @property
+    def models(self) -> dict[str, str]:
+        return super().models | {"llm": self._chat.identity}
+
+    @property
+    def usage(self) -> Usage:
+        return self._chat.usage + self._chat.replayed if self._experiment else self._chat.usage
+
+    @property
+    def remote_model(self) -> str | None:
+        return self._chat.identity if self._chat.remote else None
+
+    def _open_decomposer(self) -> Decomposer:
+        if self._settings.decomposer == "rules":
+            return super()._open_decomposer()
+        from longcheck.claims.llm import LlmDecomposer
+
+        return LlmDecomposer(self._chat, self._settings)
+
+
+def open_engine(
+    settings: Settings, cache: Cache, notify: Callable[[str], None], experiment: Experiment | None
+) -> Engine:
+    if settings.model:
+        return LlmEngine(open_chat(settings, cache, notify), settings, notify, experiment)
+    return EmbeddedEngine(settings, notify, experiment)

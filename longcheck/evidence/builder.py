@@ -1,6 +1,6 @@
 """Turning passages into graph nodes. Each method runs an encoder once over many claims."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 import torch
@@ -9,20 +9,17 @@ from torch import Tensor
 from longcheck.evidence.authority import Authority
 from longcheck.evidence.features import match_features
 from longcheck.evidence.guards import AllowedStances, allowed_stances
+from longcheck.evidence.hits import CitedPages
 from longcheck.evidence.nodes import EvidenceNode, NliResult, ReferenceNode
 from longcheck.evidence.premises import body_of, for_entailment, for_relevance, surroundings, unshown_terms
 from longcheck.evidence.shortlist import Shortlist, WordTable
 from longcheck.models.encoders import Pair, PairEncoder
 from longcheck.records import Passage
+from longcheck.text.urls import without_fragment
 from longcheck.text.values import compare_values
-
-CitedPages = Callable[[Sequence[str], str], dict[str, Passage]]
-"""From URLs and a claim to the best passage of each page that is at hand."""
 
 _MOST_READ_TOGETHER = 3
 _ALWAYS_READ_TOGETHER = 2
-# Below this relevance a passage's links are not worth a request.
-_WORTH_FOLLOWING = 2.0
 _LOGIT_SCALE = 5
 
 
@@ -37,7 +34,7 @@ class PairEncoders(WordTable, Protocol):
 class Builder:
     def __init__(self, encoders: PairEncoders, authority: Authority) -> None:
         self._encoders = encoders
-        self._authority = authority
+        self.authority = authority
         self.shortlist = Shortlist(encoders)
 
     def relevance(self, found: Sequence[tuple[str, Passage]]) -> list[float]:
@@ -55,12 +52,12 @@ class Builder:
             EvidenceNode(
                 passage=passage,
                 relevance=relevance,
-                authority=self._authority.of(passage.url, own=passage.own),
+                authority=self.authority.of(passage.url, own=passage.own),
                 comparisons=tuple(comparisons[at]),
                 allowed=allowed[at],
                 nli=results[at],
                 context=contexts[at],
-                references=self._references(claim, passage, cited if relevance >= _WORTH_FOLLOWING else None),
+                references=self._references(claim, passage, cited.get((claim, passage), {})),
                 claim=claim,
             )
             for at, (claim, passage, relevance) in enumerate(chosen)
@@ -113,11 +110,9 @@ class Builder:
             )
         return features
 
-    def _references(self, claim: str, passage: Passage, cited: CitedPages | None) -> tuple[ReferenceNode, ...]:
-        labels = {link.url: link.text for link in passage.links if link.url.partition("#")[0] != passage.url}
-        pages = cited(list(labels), claim) if cited and labels else {}
+    def _references(self, claim: str, passage: Passage, pages: Mapping[str, Passage]) -> tuple[ReferenceNode, ...]:
         nodes = []
-        for url, label in labels.items():
+        for url, label in links_of(passage).items():
             text = pages[url].text if url in pages else label or url
             (features,) = self._neighbours([(claim, passage, text)], read=url in pages)
             if features is not None:
@@ -125,15 +120,24 @@ class Builder:
         return tuple(nodes)
 
 
-def read_together(nodes: Sequence[EvidenceNode], answers: Sequence[Passage]) -> list[EvidenceNode]:
+def links_of(passage: Passage) -> dict[str, str]:
+    """The label of each link to another page, by URL."""
+    return {link.url: link.text for link in passage.links if without_fragment(link.url) != passage.url}
+
+
+def read_together(
+    nodes: Sequence[EvidenceNode], answers: Sequence[Passage], *, trim: bool = True
+) -> list[EvidenceNode]:
     """The most relevant nodes and the latest answers, less those that the guards have ruled out both ways.
 
-    Past the first two, a node must add a word of the claim, since this premise is the dearest text to read.
+    With `trim`, a node past the first two must add a word of the claim, since this premise is the dearest text to read.
     """
     ranked = sorted(nodes, key=lambda node: -node.relevance)
     usable = [node for node in ranked if node.allowed.may_support or node.allowed.may_refute]
     later = [node for node in usable[_MOST_READ_TOGETHER:] if node.passage in answers[-2:]]
     offered = usable[:_MOST_READ_TOGETHER] + later
+    if not trim:
+        return offered or ranked[:1]
     chosen = offered[:_ALWAYS_READ_TOGETHER]
     for node in offered[_ALWAYS_READ_TOGETHER:]:
         unshown = unshown_terms(node.claim, [each.passage for each in chosen])

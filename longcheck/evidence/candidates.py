@@ -1,28 +1,28 @@
-"""All that has been found for one claim."""
+"""The passages that have been ranked for one claim, and what the encoders made of them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from longcheck.evidence.guards import is_instruction
 from longcheck.evidence.nodes import EvidenceNode, NliResult
-from longcheck.evidence.pool import Pool
 from longcheck.records import Passage
-
-HITS = 64
-"""Passages taken from one search, for the shortlist to choose among."""
 
 
 @dataclass(eq=False)
 class Candidates:
-    claim: str
-    pool: Pool = field(default_factory=Pool)
+    """Scoring changes only its own copy."""
+
+    claim: str = ""
     relevance: dict[Passage, float] = field(default_factory=dict)
     answers: list[Passage] = field(default_factory=list)
     """What follow-up queries found for the parts of the claim that were still open."""
     nodes: dict[Passage, EvidenceNode] = field(default_factory=dict)
     joint_results: dict[tuple[Passage, ...], NliResult] = field(default_factory=dict)
+
+    def copy_for(self, claim: str) -> "Candidates":
+        return Candidates(claim, dict(self.relevance), list(self.answers), dict(self.nodes), dict(self.joint_results))
 
     @property
     def has_found_its_subject(self) -> bool:
@@ -41,15 +41,6 @@ class Candidates:
 
     def ranked(self) -> list[Passage]:
         return sorted(self.relevance, key=lambda passage: -self.relevance[passage])
-
-
-@dataclass(frozen=True)
-class Find:
-    """What one query brought in for one claim."""
-
-    candidates: Candidates
-    query: str
-    hits: Sequence[Passage]
 
 
 @lru_cache(maxsize=2048)

@@ -7,8 +7,6 @@ from longcheck.evidence.cues import NEGATION
 from longcheck.text.terms import located_terms, terms
 from longcheck.text.values import ValueComparison, compare_values
 
-MATCH_SIZE = 13
-
 
 def names_in(claim: str) -> set[str]:
     """The terms of capitalised words."""
@@ -16,7 +14,7 @@ def names_in(claim: str) -> set[str]:
 
 
 def match_features(claim: str, text: str, comparisons: Sequence[ValueComparison] | None = None) -> list[float]:
-    """How much of the claim a text holds: its words, its names and its values."""
+    """How much of the claim a text holds: its words, its names and its values. MATCH_SIZE numbers."""
     comparisons = compare_values(claim, text) if comparisons is None else comparisons
     found, names = set(terms(text)), names_in(claim)
     words = {term for term in terms(claim) if not term[0].isdigit()} - names

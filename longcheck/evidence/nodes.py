@@ -5,14 +5,12 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from longcheck.evidence.features import MATCH_SIZE
 from longcheck.evidence.guards import AllowedStances
+from longcheck.evidence.premises import for_relevance, surroundings
+from longcheck.graph.inputs import GraphInput, NodeInput, NodeTexts
 from longcheck.records import Passage
 from longcheck.text.values import ValueComparison
 
-NLI_SIZE = 6 + MATCH_SIZE
-EVIDENCE_SIZE = NLI_SIZE + 2
-NEIGHBOUR_SIZE = 3 + MATCH_SIZE
 _SHARE_OF_TOGETHER = 0.35
 _UNSHOWN_VALUE = 1.0
 
@@ -49,12 +47,24 @@ class EvidenceNode:
     references: tuple[ReferenceNode, ...]
     claim: str
 
+    def as_input(self) -> NodeInput:
+        texts = NodeTexts(
+            pair=(self.claim, for_relevance(self.passage)),
+            context=() if self.context is None else (surroundings(self.passage),),
+            references=tuple(each.text for each in self.references),
+        )
+        cited = tuple(each.features for each in self.references)
+        return NodeInput(self.nli.features, self.nli.vector, self.relevance, self.authority, self.context, cited, texts)
+
 
 @dataclass(frozen=True, slots=True)
 class ClaimGraph:
     nodes: tuple[EvidenceNode, ...]
     together: NliResult
     """The best passages read as one premise, for facts that no single one holds."""
+
+    def as_input(self) -> GraphInput:
+        return GraphInput(tuple(node.as_input() for node in self.nodes), self.together.features, self.together.vector)
 
     @property
     def may_support(self) -> bool:

@@ -1,7 +1,8 @@
 """A claim's evidence pool, as the graph has read it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from longcheck.evidence.candidates import Candidates
 from longcheck.records import Difference, Evidence
 
 
@@ -16,3 +17,5 @@ class Pool:
     p_true: float = 0.5
     differences: tuple[tuple[str, Difference], ...] = ()
     """The passages whose values rule out one of the claim's, by their text."""
+    candidates: Candidates = field(default_factory=Candidates, compare=False, repr=False)
+    """All that was ranked and read on the way here, so that the next search's scoring reads nothing twice."""

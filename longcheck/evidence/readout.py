@@ -56,8 +56,9 @@ class NetworkReadout:
 
     @torch.no_grad()
     def output(self, graphs: Sequence[ClaimGraph]) -> Output:
-        nested = self._nested.read(graphs) if self._nested else None
-        output: Output = self._network(batch_graphs(graphs, default_edges()), nested)
+        inputs = [graph.as_input() for graph in graphs]
+        nested = self._nested.read(inputs) if self._nested else None
+        output: Output = self._network(batch_graphs(inputs, default_edges()), nested)
         return output
 
     def score(self, graphs: Sequence[ClaimGraph]) -> list[GraphScore]:

@@ -1,7 +1,7 @@
 """Pools for claims that the encoders cannot read, where their scores would only throw good evidence away."""
 
 from longcheck.evidence.authority import Authority
-from longcheck.evidence.candidates import Find
+from longcheck.evidence.hits import Hits
 from longcheck.evidence.pool import Pool
 from longcheck.evidence.pooling import plain_evidence
 from longcheck.evidence.readout import quality_of
@@ -10,12 +10,12 @@ from longcheck.text.terms import terms
 _POOL_SIZE = 5
 
 
-def weigh_by_words(find: Find, authority: Authority) -> None:
+def pool_by_words(hits: Hits, authority: Authority) -> Pool:
     """Quality is the share of the claim's terms that a passage holds, with its source's authority."""
-    candidates = find.candidates
-    wanted = set(terms(candidates.claim))
-    for passage in candidates.unseen(find.hits):
+    candidates = hits.pool.candidates.copy_for(hits.claim)
+    wanted = set(terms(hits.claim))
+    for passage in candidates.unseen(hits.passages):
         share = len(wanted & set(terms(f"{passage.title} {passage.text}"))) / max(1, len(wanted))
         candidates.relevance[passage] = quality_of(share, share, authority.of(passage.url, own=passage.own))
     best = sorted(candidates.relevance.items(), key=lambda item: -item[1])[:_POOL_SIZE]
-    candidates.pool = Pool(tuple(plain_evidence(candidates.claim, passage, quality) for passage, quality in best))
+    return Pool(tuple(plain_evidence(hits.claim, passage, quality) for passage, quality in best), candidates=candidates)

@@ -7,7 +7,7 @@ from itertools import product
 import torch
 from torch import Tensor
 
-from longcheck.evidence.nodes import NEIGHBOUR_SIZE, ClaimGraph
+from longcheck.graph.inputs import NEIGHBOUR_SIZE, GraphInput
 from longcheck.graph.messages import NODE_TYPES, DglEdges, Edges, TorchEdges
 
 
@@ -29,11 +29,11 @@ class GraphBatch:
     """Both ways between an evidence node and its context and references, and from every node to itself."""
 
 
-def batch_graphs(graphs: Sequence[ClaimGraph], edges: type[DglEdges] | type[TorchEdges]) -> GraphBatch:
+def batch_graphs(graphs: Sequence[GraphInput], edges: type[DglEdges] | type[TorchEdges]) -> GraphBatch:
     nodes = [node for graph in graphs for node in graph.nodes]
     neighbours = {
         "context": [(at, node.context) for at, node in enumerate(nodes) if node.context is not None],
-        "reference": [(at, each.features) for at, node in enumerate(nodes) for each in node.references],
+        "reference": [(at, each) for at, node in enumerate(nodes) for each in node.references],
     }
     counts = {"evidence": len(nodes)} | {kind: len(found) for kind, found in neighbours.items()}
     loops = {(kind, kind): (list(range(count)), list(range(count))) for kind, count in counts.items()}
@@ -56,12 +56,12 @@ def batch_graphs(graphs: Sequence[ClaimGraph], edges: type[DglEdges] | type[Torc
         for found in neighbours.values()
     )
     return GraphBatch(
-        evidence=torch.cat([torch.stack([node.nli.features for node in nodes]), torch.tensor(evidence)], dim=1),
-        vectors=torch.stack([node.nli.vector for node in nodes]),
+        evidence=torch.cat([torch.stack([node.features for node in nodes]), torch.tensor(evidence)], dim=1),
+        vectors=torch.stack([node.vector for node in nodes]),
         contexts=contexts,
         references=references,
-        together=torch.stack([graph.together.features for graph in graphs]),
-        together_vectors=torch.stack([graph.together.vector for graph in graphs]),
+        together=torch.stack([graph.together for graph in graphs]),
+        together_vectors=torch.stack([graph.together_vector for graph in graphs]),
         authority=torch.tensor([node.authority for node in nodes]),
         claim_of=torch.tensor([at for at, graph in enumerate(graphs) for _ in graph.nodes]),
         types=torch.tensor([at for at, kind in enumerate(NODE_TYPES) for _ in range(counts[kind])]),

@@ -8,9 +8,8 @@ from typing import Generic, NamedTuple, TypeVar
 import torch
 from torch import Tensor, nn
 
-from longcheck.evidence.nodes import ClaimGraph, EvidenceNode
-from longcheck.evidence.premises import for_relevance, surroundings
 from longcheck.graph.batching import batch_graphs
+from longcheck.graph.inputs import GraphInput, NodeTexts
 from longcheck.graph.messages import NODE_TYPES, TorchEdges, grouped_softmax
 from longcheck.models.layered import ExtraTokens, LayeredEncoder
 
@@ -74,10 +73,10 @@ class NestedEncoder:
         self._attention = attention
         self._messages = messages
         self._neighbours = _Memory[str, Tensor]()
-        self._graphs = _Memory[tuple[_Texts, ...], NestedVectors]()
+        self._graphs = _Memory[tuple[NodeTexts, ...], NestedVectors]()
 
-    def prepare(self, graphs: Sequence[ClaimGraph]) -> NestedBatch:
-        nodes = [_Texts.of(node) for graph in graphs for node in graph.nodes]
+    def prepare(self, graphs: Sequence[GraphInput]) -> NestedBatch:
+        nodes = [node.texts for graph in graphs for node in graph.nodes]
         texts = [text for node in nodes for text in node.context] + [text for node in nodes for text in node.references]
         layers = self._neighbours.recall(texts, self._read_alone)
         batch = batch_graphs(graphs, TorchEdges)
@@ -102,12 +101,12 @@ class NestedEncoder:
         return NestedVectors(tokens.firsts.cpu(), drawn[len(batch.pairs) :] / (self._frozen.depth - 1))
 
     @torch.no_grad()
-    def read(self, graphs: Sequence[ClaimGraph]) -> NestedVectors:
+    def read(self, graphs: Sequence[GraphInput]) -> NestedVectors:
         """For use once trained. The filter and the verdict mostly ask about the same nodes, which are read once.
 
         Each graph has a pass of its own, so that not even rounding depends on the others.
         """
-        keys = [tuple(map(_Texts.of, graph.nodes)) for graph in graphs]
+        keys = [tuple(node.texts for node in graph.nodes) for graph in graphs]
         by_key = dict(zip(keys, graphs, strict=True))
         found = self._graphs.recall(keys, lambda unread: [self.encode(self.prepare([by_key[key]])) for key in unread])
         counts = [sum(len(node.context) for node in key) for key in keys]
@@ -122,17 +121,6 @@ class NestedEncoder:
             tokens, _ = self._frozen.layer(depth, tokens)
             firsts.append(tokens.firsts.cpu())
         return list(torch.stack(firsts, dim=1))
-
-
-class _Texts(NamedTuple):
-    pair: tuple[str, str]
-    context: tuple[str, ...]
-    references: tuple[str, ...]
-
-    @classmethod
-    def of(cls, node: EvidenceNode) -> "_Texts":
-        context = () if node.context is None else (surroundings(node.passage),)
-        return cls((node.claim, for_relevance(node.passage)), context, tuple(each.text for each in node.references))
 
 
 class _Memory(Generic[Key, Value]):

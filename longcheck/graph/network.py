@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, leaky_relu
 
-from longcheck.evidence.nodes import EVIDENCE_SIZE, NEIGHBOUR_SIZE, NLI_SIZE
 from longcheck.graph.batching import GraphBatch
+from longcheck.graph.inputs import EVIDENCE_SIZE, NEIGHBOUR_SIZE, NLI_SIZE
 from longcheck.graph.messages import NODE_TYPES, Edges, grouped_max, grouped_softmax
 from longcheck.graph.nested import NestedAttention, NestedVectors
 

@@ -1,17 +1,20 @@
 """The paper's baselines, FIRE and SAFE, on our model and search. Neither has a graph or a confidence."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import zip_longest
 
+from longcheck.checker.experiment import IsRepeat
 from longcheck.errors import CheckError
 from longcheck.models.chat import Chat, ChatReply, ChatRequest
 from longcheck.models.chat.opening import wants_short_replies
 from longcheck.models.chat.prompts import Prompts
 from longcheck.models.chat.replies import is_refusal, label_of, one_line, unreadable, whole_lines
-from longcheck.records import CheckedClaim, Counts, Evidence, Failure, Passage, Step
+from longcheck.records import CheckedClaim, Claim, Counts, Evidence, Failure, Passage, Step
 from longcheck.retrieval.retriever import Retriever
 from longcheck.settings import Settings
 from longcheck.verify.llm_prompts import MAX_QUERY_CHARACTERS, QUERY_TOKENS, ask_within, query_request, read_query
@@ -27,38 +30,54 @@ _CONCLUSION = re.compile(
     re.IGNORECASE,
 )
 
-Repeats = Callable[[str, Sequence[str]], bool]
-"""Whether a text repeats one of those before it."""
+
+@dataclass(frozen=True)
+class _Baseline(ABC):
+    """A verifier that takes one claim at a time. It audits no citations, and only its searches heed the deadline."""
+
+    chat: Chat
+    settings: Settings
+    repeats: IsRepeat
+
+    def verify(
+        self, claims: Sequence[Claim], retriever: Retriever, deadline: float | None = None
+    ) -> Iterator[dict[int, CheckedClaim]]:
+        for at, claim in enumerate(claims):
+            history = _SearchHistory(claim.text, self.chat, retriever, self.settings)
+            try:
+                checked = self._check(history)
+            except CheckError as error:
+                checked = history.failure(error)
+            yield {at: checked}
+
+    @abstractmethod
+    def _check(self, history: "_SearchHistory") -> CheckedClaim: ...
 
 
-def fire(claim: str, chat: Chat, retriever: Retriever, settings: Settings, repeats: Repeats) -> CheckedClaim:
+class FireVerifier(_Baseline):
     """At each step the model answers or writes one query, until the searches run out or repeat."""
-    trail = _Trail(claim, chat, retriever, settings)
-    try:
-        while len(trail.queries) < settings.max_searches:
-            step = trail.decide(final=False)
+
+    def _check(self, history: "_SearchHistory") -> CheckedClaim:
+        while len(history.queries) < self.settings.max_searches:
+            step = history.decide(final=False)
             if isinstance(step, bool):
-                return trail.result(step, "confident")
-            if repeats(step, trail.queries):
-                return trail.finish("repeated_query")
-            trail.search(step)
-            *earlier, latest = (" ".join(passage.text for passage in found) for found in trail.found)
-            if latest and repeats(latest, [text for text in earlier if text]):
-                return trail.finish("repeated_results")
-        return trail.finish("search_limit")
-    except CheckError as error:
-        return trail.failure(error)
+                return history.result(step, "confident")
+            if self.repeats(step, history.queries):
+                return history.finish("repeated_query")
+            history.search(step)
+            *earlier, latest = (" ".join(passage.text for passage in found) for found in history.found)
+            if latest and self.repeats(latest, [text for text in earlier if text]):
+                return history.finish("repeated_results")
+        return history.finish("search_limit")
 
 
-def safe(claim: str, chat: Chat, retriever: Retriever, settings: Settings) -> CheckedClaim:
+class SafeVerifier(_Baseline):
     """Always `settings.max_searches` searches, then one verdict."""
-    trail = _Trail(claim, chat, retriever, settings)
-    try:
-        for _ in range(settings.max_searches):
-            trail.search(trail.next_query())
-        return trail.finish("search_limit")
-    except CheckError as error:
-        return trail.failure(error)
+
+    def _check(self, history: "_SearchHistory") -> CheckedClaim:
+        for _ in range(self.settings.max_searches):
+            history.search(history.next_query())
+        return history.finish("search_limit")
 
 
 def f1_at_k(counts: Counts, k: int) -> float | None:
@@ -71,7 +90,7 @@ def f1_at_k(counts: Counts, k: int) -> float | None:
     return 2 * precision * recall / (precision + recall)
 
 
-class _Trail:
+class _SearchHistory:
     """One claim's searches so far."""
 
     def __init__(self, claim: str, chat: Chat, retriever: Retriever, settings: Settings) -> None:

@@ -1,6 +1,5 @@
 """Running labelled claims through the checker, its ablations or a baseline."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,20 +10,20 @@ from typing import Any, Literal
 from longcheck.batch.results import Result, read_results
 from longcheck.batch.rows import Row
 from longcheck.batch.runner import run_batch
-from longcheck.checker.checking import Checker, OnProgress
+from longcheck.checker.checking import Checker
+from longcheck.checker.experiment import Experiment
 from longcheck.errors import InputError
-from longcheck.lab.baselines import f1_at_k, fire, safe
+from longcheck.lab.baselines import FireVerifier, SafeVerifier, f1_at_k
 from longcheck.lab.figures import Figures, figures_of, interval_of, resampled_macro_f1
 from longcheck.lab.labelled import LabelledClaim
 from longcheck.lab.training import Progress
-from longcheck.records import CheckedClaim, Claim, Counts, Usage
-from longcheck.retrieval.retriever import Retriever
+from longcheck.records import CheckedClaim, Counts, Usage
 from longcheck.settings import Settings
-from longcheck.verify.repeats import Repeats
 
 Method = Literal["longcheck", "fire", "safe"]
 THRESHOLDS = (0.6, 0.7, 0.8)
 ALWAYS_TRUE = "always-true"
+_BASELINES = {"fire": FireVerifier, "safe": SafeVerifier}
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,12 @@ class Trial:
     name: str
     settings: Settings
     method: Method = "longcheck"
+    shortcuts: bool = True
+
+    @property
+    def experiment(self) -> Experiment:
+        name = self.method if self.shortcuts else f"{self.method} without shortcuts"
+        return Experiment(name, _BASELINES.get(self.method), self.shortcuts)
 
 
 def plan_trials(settings: Settings, methods: Sequence[Method], *, ablations: bool, sweep: bool) -> list[Trial]:
@@ -85,7 +90,7 @@ class Evaluation:
         out = self.folder / f"{trial.name}.jsonl"
         with self.progress(f"claims ({trial.name})") as advance:
             run_batch(
-                _TrialChecker(trial, self.notify),
+                Checker(trial.settings, notify=self.notify, experiment=trial.experiment),
                 rows,
                 out,
                 restart=self.restart,
@@ -113,33 +118,3 @@ def _only_claim(result: Result) -> CheckedClaim:
     if result.report and result.report.claims:
         return result.report.claims[0]
     return CheckedClaim(text="", verdict="failed", error=result.error)
-
-
-class _TrialChecker(Checker):
-    """Shares the checker's model and search, so that only the method differs."""
-
-    def __init__(self, trial: Trial, notify: Callable[[str], None]) -> None:
-        super().__init__(trial.settings, notify=notify)
-        self._method = trial.method
-
-    def fingerprint(self) -> str:
-        return hashlib.sha256(f"{self._method} {super().fingerprint()}".encode()).hexdigest()
-
-    def _spent(self) -> Usage:
-        # A method costs the same whether or not an earlier run left its replies in the cache.
-        return super()._spent() + (self._chat.replayed if self._chat else Usage())
-
-    def _investigate(
-        self,
-        claims: Sequence[Claim],
-        retriever: Retriever,
-        on_the_web: bool,
-        deadline: float | None,
-        on_progress: OnProgress | None,
-    ) -> tuple[CheckedClaim, ...]:
-        if self._method == "longcheck" or not self._chat:
-            return super()._investigate(claims, retriever, on_the_web, deadline, on_progress)
-        if self._method == "safe":
-            return tuple(safe(claim.text, self._chat, retriever, self.settings) for claim in claims)
-        repeats = Repeats(self._engine.encoders).of
-        return tuple(fire(claim.text, self._chat, retriever, self.settings, repeats) for claim in claims)

@@ -7,15 +7,15 @@ import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from longcheck.documents.pages import read_pages
 from longcheck.errors import InputError
 from longcheck.evidence.builder import Builder
-from longcheck.evidence.candidates import HITS, Candidates, Find
+from longcheck.evidence.hits import HITS, Hits
 from longcheck.evidence.nodes import ClaimGraph
-from longcheck.evidence.scorer import BEST, build_graphs, build_nodes, rank
+from longcheck.evidence.ranking import BEST, links_to_follow, rank
+from longcheck.evidence.scorer import add_nodes, build_graphs
 from longcheck.lab.labelled import GoldEvidence, TrainingClaim, read_labelled
 from longcheck.records import Link, Passage
 from longcheck.retrieval.index import PassageIndex
@@ -53,18 +53,10 @@ def examples_of(
     examples = []
     for start in range(0, len(found), _CLAIMS_AT_ONCE):
         batch = found[start : start + _CLAIMS_AT_ONCE]
-        all_candidates = [Candidates(claim.claim) for claim, _ in batch]
-        rank(
-            builder,
-            [Find(each, each.claim, _with_references(*pair)) for each, pair in zip(all_candidates, batch, strict=True)],
-        )
-        cited = {_address(passage): passage for _, passages in batch for passage in passages}
-        build_nodes(builder, all_candidates, BEST, partial(_look_up, cited))
-        kept = [
-            (claim, candidates)
-            for (claim, _), candidates in zip(batch, all_candidates, strict=True)
-            if candidates.nodes
-        ]
+        ranked = rank(builder, [Hits(claim.claim, claim.claim, _with_references(claim, hits)) for claim, hits in batch])
+        pages = {_address(passage): passage for _, passages in batch for passage in passages}
+        add_nodes(builder, ranked, BEST, {key: pages for each in ranked for key in links_to_follow(each, BEST)})
+        kept = [(claim, candidates) for (claim, _), candidates in zip(batch, ranked, strict=True) if candidates.nodes]
         graphs = build_graphs(builder, [(candidates, list(candidates.nodes.values())) for _, candidates in kept])
         for (claim, _), graph in zip(kept, graphs, strict=True):
             examples.append(Example(pack.name, claim, graph, tuple(_gold(claim, node.passage) for node in graph.nodes)))
@@ -127,10 +119,6 @@ def _with_references(claim: TrainingClaim, passages: Sequence[Passage]) -> list[
             passage = replace(passage, links=(Link(url=_address(target), text=target.title),))
         linked.append(passage)
     return linked
-
-
-def _look_up(cited: dict[str, Passage], urls: Sequence[str], query: str) -> dict[str, Passage]:
-    return {url: cited[url] for url in urls if url in cited}
 
 
 def _address(passage: Passage) -> str:

@@ -10,6 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from longcheck.evidence.nodes import ClaimGraph
 from longcheck.graph.batching import GraphBatch, batch_graphs
+from longcheck.graph.inputs import GraphInput
 from longcheck.graph.messages import default_edges
 from longcheck.graph.nested import NestedBatch, NestedEncoder
 from longcheck.graph.network import EvidenceNetwork
@@ -36,7 +37,7 @@ _NESTED_PHASE = _Phase(epochs=2, graphs=16, rate=1e-3)
 
 @dataclass(frozen=True)
 class _LabelledBatch:
-    graphs: Sequence[ClaimGraph]
+    graphs: Sequence[GraphInput]
     batch: GraphBatch
     verdicts: Tensor
     stances: Tensor
@@ -119,6 +120,6 @@ def _labelled_batch(examples: Sequence[Example]) -> _LabelledBatch:
             merits.append(
                 [1.0 if gold else 0.5 * (node.passage.url in pages), float(bool(gold and gold.stance in _STANCES))]
             )
-    graphs = [example.graph for example in examples]
+    graphs = [example.graph.as_input() for example in examples]
     batch = batch_graphs(graphs, default_edges())
     return _LabelledBatch(graphs, batch, torch.stack(verdicts), torch.stack(stances), torch.tensor(merits))

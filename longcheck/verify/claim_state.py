@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from longcheck.errors import CheckError
-from longcheck.evidence.candidates import Candidates
+from longcheck.evidence.pool import Pool
 from longcheck.records import CheckedClaim, Claim, Failure, Step, Stop
 from longcheck.verify.reasoner import Assessment
 
@@ -11,7 +11,7 @@ from longcheck.verify.reasoner import Assessment
 @dataclass(eq=False)
 class ClaimState:
     claim: Claim
-    candidates: Candidates
+    pool: Pool = field(default_factory=Pool)
     queries: list[str] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
     """The opening of what each search found."""
@@ -47,7 +47,7 @@ class ClaimState:
         basis = "evidence" if proof else "knowledge"
         if label:
             return checked.model_copy(update={"verdict": "supported", "basis": basis})
-        difference = dict(self.candidates.pool.differences).get(proof[0]) if proof else None
+        difference = dict(self.pool.differences).get(proof[0]) if proof else None
         return checked.model_copy(
             update={"verdict": "refuted", "basis": basis, "difference": difference, "correction": found.correction}
         )

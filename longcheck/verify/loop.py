@@ -1,14 +1,15 @@
 """The confidence-guided loop: assess, and search again only while unsure."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from longcheck.errors import CheckError
-from longcheck.evidence.builder import CitedPages
-from longcheck.evidence.candidates import HITS, Candidates, Find
-from longcheck.records import CheckedClaim, Claim, Step
+from longcheck.evidence.hits import HITS, Hits
+from longcheck.evidence.scorer import EvidenceScorer
+from longcheck.records import CheckedClaim, Claim, Passage, Step
 from longcheck.retrieval.retriever import Retriever
+from longcheck.verify.citations import CitationAudit
 from longcheck.verify.claim_state import ClaimState
 from longcheck.verify.reasoner import Reasoner, ReasonerInput
 from longcheck.verify.repeats import Repeats
@@ -20,48 +21,55 @@ _RESULTS_COMPARED = 3
 
 
 @dataclass(frozen=True)
-class Agent:
+class LoopVerifier:
+    """The verifier of both engines, which differ in their reasoner."""
+
     reasoner: Reasoner
-    weigh: Callable[[Sequence[Find], CitedPages], None]
+    scorer: EvidenceScorer
     repeats: Repeats
-    refusal: Callable[[str], CheckError | None]
-    """Why the reasoner cannot judge a claim at all, if it cannot."""
     threshold: float
     max_searches: int
+    on_the_web: bool = False
+    check_citations: bool = False
+    """Whether cited pages are audited even with the web off."""
+    refusal: Callable[[str], CheckError | None] = lambda claim: None
+    """Why the reasoner cannot judge a claim at all, if it cannot."""
     rereads: bool = False
     """Whether follow-up queries go to the pages already read first. Not an LLM's: it asks for what they lack."""
 
-
-@dataclass(frozen=True)
-class Investigation:
-    """One agent at work on one document."""
-
-    agent: Agent
-    retriever: Retriever
-    on_the_web: bool
-    deadline: float | None
-
-    def run(self, claims: Sequence[Claim]) -> Iterator[dict[int, CheckedClaim]]:
-        """Yield each wave's results by claim number. What a claim sees depends on the text's order alone."""
+    def verify(
+        self, claims: Sequence[Claim], retriever: Retriever, deadline: float | None = None
+    ) -> Iterator[dict[int, CheckedClaim]]:
+        """A wave at a time. What a claim sees depends on the text's order alone."""
+        retriever.prefetch(urls=[each.url for claim in claims for each in claim.citations if each.url])
+        loop = _Loop(self, retriever, deadline)
         size = max(1, min(_WAVE, len(claims) // _WAVES_ON_THE_WEB)) if self.on_the_web else _WAVE
         waves = -(-len(claims) // size)
         for first in range(waves):
             # Neighbours tend to need the same pages, so they go in different waves.
-            wave = {at: ClaimState(claims[at], Candidates(claims[at].text)) for at in range(first, len(claims), waves)}
-            self._settle(list(wave.values()))
-            yield {at: state.outcome(self.agent.threshold) for at, state in wave.items()}
+            wave = {at: ClaimState(claims[at]) for at in range(first, len(claims), waves)}
+            loop.settle(list(wave.values()))
+            yield {at: self._audited(state.outcome(self.threshold), retriever) for at, state in wave.items()}
 
-    def _settle(self, states: Sequence[ClaimState]) -> None:
+    def _audited(self, claim: CheckedClaim, retriever: Retriever) -> CheckedClaim:
+        if not (self.on_the_web or self.check_citations) or self.refusal(claim.text):
+            return claim
+        return CitationAudit(self.reasoner, self.scorer, self.threshold).audited(claim, retriever)
+
+
+@dataclass(frozen=True)
+class _Loop:
+    """The loop over one document's claims. It does all the fetching."""
+
+    verifier: LoopVerifier
+    retriever: Retriever
+    deadline: float | None
+
+    def settle(self, states: Sequence[ClaimState]) -> None:
         for state in states:
-            state.error = self.agent.refusal(state.claim.text)
+            state.error = self.verifier.refusal(state.claim.text)
         states = self._still_open(states)
-        self.agent.weigh(
-            [
-                Find(state.candidates, state.claim.text, self.retriever.recall(state.claim.text, HITS))
-                for state in states
-            ],
-            self.retriever.cited,
-        )
+        self._score({state: (state.claim.text, self.retriever.recall(state.claim.text, HITS)) for state in states})
         self._assess(states)
         while states := self._still_open(states):
             searching = [state for state in states if self._take_query(state)]
@@ -69,17 +77,30 @@ class Investigation:
             self._search([state for state in searching if state not in answered])
             self._assess([state for state in searching if not state.error], unsearched=answered)
 
-    def _ask_pages_read(self, states: Sequence[ClaimState]) -> list[ClaimState]:
-        """Put each follow-up query to the pages already read. Gives the cases that need no new search."""
-        if not self.agent.rereads:
-            return []
-        finds = {
-            state: Find(state.candidates, state.queries[-1], self.retriever.recall(state.queries[-1], HITS))
-            for state in states
+    def _score(self, found: Mapping[ClaimState, tuple[str, Sequence[Passage]]]) -> None:
+        """Bring each claim's pool up to date with a query's passages, and the pages that the best of them cite."""
+        scorer = self.verifier.scorer
+        ranking = scorer.rank(
+            [Hits(state.claim.text, query, passages, state.pool) for state, (query, passages) in found.items()]
+        )
+        cited = {
+            (claim, passage): self.retriever.cited(urls, claim) for (claim, passage), urls in ranking.links.items()
         }
-        self.agent.weigh([find for find in finds.values() if find.hits], self.retriever.cited)
+        for state, pool in zip(found, scorer.score(ranking, cited), strict=True):
+            state.pool = pool
+
+    def _ask_pages_read(self, states: Sequence[ClaimState]) -> list[ClaimState]:
+        """Put each follow-up query to the pages already read. Gives the claims that need no new search."""
+        if not self.verifier.rereads:
+            return []
+        found = {
+            state: (state.queries[-1], passages)
+            for state in states
+            if (passages := self.retriever.recall(state.queries[-1], HITS))
+        }
+        self._score(found)
         # Once a search has found pages on the subject, another one mostly finds them again.
-        return [state for state, find in finds.items() if find.hits and state.candidates.has_found_its_subject]
+        return [state for state in found if state.pool.candidates.has_found_its_subject]
 
     def _still_open(self, states: Sequence[ClaimState]) -> list[ClaimState]:
         still_open = [state for state in states if state.is_open]
@@ -91,21 +112,20 @@ class Investigation:
 
     def _assess(self, states: Sequence[ClaimState], unsearched: Sequence[ClaimState] = ()) -> None:
         for state in states:
-            if state.is_open and len(state.queries) >= self.agent.max_searches:
+            if state.is_open and len(state.queries) >= self.verifier.max_searches:
                 state.stop = "search_limit"
-        reasoner_inputs = [
-            ReasonerInput(state.claim.text, state.candidates.pool, tuple(state.queries), not state.is_open)
-            for state in states
+        inputs = [
+            ReasonerInput(state.claim.text, state.pool, tuple(state.queries), not state.is_open) for state in states
         ]
-        for state, assessment in zip(states, self.agent.reasoner.assess(reasoner_inputs), strict=True):
+        for state, assessment in zip(states, self.verifier.reasoner.assess(inputs), strict=True):
             if isinstance(assessment, CheckError):
                 state.error = assessment
                 continue
             state.assessment = assessment
-            if state.queries or assessment.confidence or state.candidates.relevance:
+            if state.queries or assessment.confidence or state.pool.candidates.relevance:
                 query = state.queries[-1] if state.queries and state not in unsearched else None
                 state.steps.append(Step(query=query, confidence=round(assessment.confidence, 4)))
-            if assessment.confidence >= self.agent.threshold:
+            if assessment.confidence >= self.verifier.threshold:
                 state.stop = "confident"
 
     def _take_query(self, state: ClaimState) -> bool:
@@ -117,9 +137,9 @@ class Investigation:
             )
         elif not query:
             state.stop = "no_query"
-        elif self.agent.repeats.of(query, state.queries):
+        elif self.verifier.repeats.of(query, state.queries):
             state.stop = "repeated_query"
-        elif state.results and self.agent.repeats.of(state.results[-1], state.results[:-1]):
+        elif state.results and self.verifier.repeats.of(state.results[-1], state.results[:-1]):
             state.stop = "repeated_results"
         else:
             state.queries.append(query)
@@ -127,17 +147,14 @@ class Investigation:
 
     def _search(self, states: Sequence[ClaimState]) -> None:
         self.retriever.prefetch([state.queries[-1] for state in states])
-        # One claim's pages are weighed while the next one's are on their way; an index answers all at once.
-        for group in [[state] for state in states] if self.on_the_web else [states]:
-            finds = []
-            for state, found in zip(
-                group, self.retriever.search([state.queries[-1] for state in group], HITS), strict=True
-            ):
-                if isinstance(found, CheckError):
-                    state.error = found
+        # One claim's pages are scored while the next one's are on their way; an index answers all at once.
+        for group in [[state] for state in states] if self.verifier.on_the_web else [states]:
+            found = {}
+            outcomes = self.retriever.search([state.queries[-1] for state in group], HITS)
+            for state, outcome in zip(group, outcomes, strict=True):
+                if isinstance(outcome, CheckError):
+                    state.error = outcome
                 else:
-                    state.results.append(" ".join(passage.text for passage in found[:_RESULTS_COMPARED]))
-                    finds.append(
-                        Find(state.candidates, state.queries[-1] if state.queries[1:] else state.claim.text, found)
-                    )
-            self.agent.weigh(finds, self.retriever.cited)
+                    state.results.append(" ".join(passage.text for passage in outcome[:_RESULTS_COMPARED]))
+                    found[state] = (state.queries[-1] if state.queries[1:] else state.claim.text, outcome)
+            self._score(found)

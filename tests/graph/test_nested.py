@@ -9,7 +9,8 @@ from safetensors import safe_open
 import longcheck
 from longcheck.cli import main
 from longcheck.evidence.guards import AllowedStances
-from longcheck.evidence.nodes import NEIGHBOUR_SIZE, NLI_SIZE, ClaimGraph, EvidenceNode, NliResult, ReferenceNode
+from longcheck.evidence.nodes import ClaimGraph, EvidenceNode, NliResult, ReferenceNode
+from longcheck.graph.inputs import NEIGHBOUR_SIZE, NLI_SIZE
 from longcheck.graph.nested import NestedEncoder
 from longcheck.graph.weights import SHIPPED_NESTED_WEIGHTS, SHIPPED_WEIGHTS, load_weights, save_weights
 from longcheck.models.hub import model_folder
@@ -46,7 +47,7 @@ def node(text="It opened in 1854.", context="", references=(), claim=CLAIM):
 
 
 def graph(*nodes):
-    return ClaimGraph(nodes, NLI)
+    return ClaimGraph(nodes, NLI).as_input()
 
 
 def full_graph(context="The Esk Mill ground oats.", reference="A list of mills.", sibling="It closed.", claim=CLAIM):
@@ -91,7 +92,7 @@ def test_nothing_is_read_twice(frozen, attention, monkeypatch):
     encoder = NestedEncoder(frozen, attention)
     encoder.read([full_graph()])
     texts.clear()
-    encoder.read([replace(full_graph(), together=replace(NLI)), full_graph(sibling=OTHER)])
+    encoder.read([replace(full_graph(), together=torch.ones(NLI_SIZE)), full_graph(sibling=OTHER)])
     assert texts == [(CLAIM, "It opened in 1854."), (CLAIM, OTHER)]
 
 

@@ -6,8 +6,9 @@ import torch
 
 from longcheck.errors import InputError
 from longcheck.evidence.guards import AllowedStances
-from longcheck.evidence.nodes import NEIGHBOUR_SIZE, NLI_SIZE, ClaimGraph, EvidenceNode, NliResult, ReferenceNode
+from longcheck.evidence.nodes import ClaimGraph, EvidenceNode, NliResult, ReferenceNode
 from longcheck.graph.batching import batch_graphs
+from longcheck.graph.inputs import NEIGHBOUR_SIZE, NLI_SIZE
 from longcheck.graph.messages import DglEdges, TorchEdges
 from longcheck.graph.weights import SHIPPED_WEIGHTS, load_weights, save_weights
 from longcheck.records import Passage
@@ -32,7 +33,7 @@ def node(*, context=True, references=1):
 
 
 def run(network, *graphs, edges=TorchEdges):
-    return network(batch_graphs(graphs, edges))
+    return network(batch_graphs([graph.as_input() for graph in graphs], edges))
 
 
 @pytest.mark.skipif(not find_spec("dgl"), reason="DGL has no wheel for this Python")

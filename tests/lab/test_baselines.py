@@ -4,8 +4,8 @@ import pytest
 from support.chat import completion, last_message
 
 from longcheck.errors import CheckError
-from longcheck.lab.baselines import f1_at_k, fire, safe
-from longcheck.records import Counts, Passage
+from longcheck.lab.baselines import FireVerifier, SafeVerifier, f1_at_k
+from longcheck.records import Claim, Counts, Passage
 
 CLAIM = "The Harrow Bridge opened in 1902."
 
@@ -28,6 +28,15 @@ class FakeRetriever:
 
 def same(text, earlier):
     return text in earlier
+
+
+def fire(claim, chat, retriever, settings, repeats, method=FireVerifier):
+    [finished] = method(chat, settings, repeats).verify([Claim(text=claim)], retriever)
+    return finished[0]
+
+
+def safe(claim, chat, retriever, settings):
+    return fire(claim, chat, retriever, settings, same, SafeVerifier)
 
 
 def searching(then="False"):

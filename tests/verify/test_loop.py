@@ -3,10 +3,11 @@ import time
 import pytest
 
 from longcheck.errors import CheckError
+from longcheck.evidence.scorer import Ranking
 from longcheck.models.encoders import Encoders
 from longcheck.records import Claim, Evidence, Passage
 from longcheck.settings import Settings
-from longcheck.verify.loop import Agent, Investigation
+from longcheck.verify.loop import LoopVerifier
 from longcheck.verify.reasoner import Assessment
 from longcheck.verify.repeats import Repeats
 
@@ -46,64 +47,70 @@ class FakeRetriever:
         return [self.answer(query) for query in queries]
 
 
+class NoScorer:
+    def rank(self, found):
+        return Ranking(tuple(hits.pool for hits in found), {})
+
+    def score(self, ranking, cited):
+        return list(ranking.pools)
+
+
 @pytest.fixture(scope="module")
-def investigate():
+def verify():
     repeats = Repeats(Encoders(Settings(), print))
 
     def run(reasoner, retriever=None, deadline=None, claims=("A claim.",)):
-        agent = Agent(reasoner, lambda finds, cited: None, repeats, lambda claim: None, 0.7, 5)
-        waves = Investigation(agent, retriever or FakeRetriever(), False, deadline).run(
-            [Claim(text=text) for text in claims]
-        )
+        verifier = LoopVerifier(reasoner, NoScorer(), repeats, threshold=0.7, max_searches=5)
+        waves = verifier.verify([Claim(text=text) for text in claims], retriever or FakeRetriever(), deadline)
         return [claim for _, claim in sorted(item for wave in waves for item in wave.items())]
 
     return run
 
 
-def test_it_answers_at_the_threshold_and_records_its_steps(investigate):
-    (claim,) = investigate(Script([0, 0.69, 0.7]))
+def test_it_answers_at_the_threshold_and_records_its_steps(verify):
+    (claim,) = verify(Script([0, 0.69, 0.7]))
     assert (claim.verdict, claim.basis, claim.stop) == ("supported", "evidence", "confident")
     assert [(step.query, step.confidence) for step in claim.steps] == [(TOPICS[0], 0.69), (TOPICS[1], 0.7)]
 
 
-def test_a_confident_model_needs_no_search_and_is_marked_as_knowledge(investigate):
+def test_a_confident_model_needs_no_search_and_is_marked_as_knowledge(verify):
     retriever = FakeRetriever()
-    (claim,) = investigate(Script([0.95], evidence=()), retriever)
+    (claim,) = verify(Script([0.95], evidence=()), retriever)
     assert (claim.verdict, claim.basis, retriever.asked) == ("supported", "knowledge", [])
 
 
-def test_after_five_searches_a_final_assessment_decides(investigate):
+def test_after_five_searches_a_final_assessment_decides(verify):
     reasoner, retriever = Script([0.3] * 6), FakeRetriever()
-    (claim,) = investigate(reasoner, retriever)
+    (claim,) = verify(reasoner, retriever)
     assert (claim.verdict, claim.label, claim.basis, claim.stop) == ("unverifiable", True, None, "search_limit")
     assert (retriever.asked, reasoner.finals) == (TOPICS[:5], [False] * 5 + [True])
 
 
-def test_a_reworded_query_ends_the_loop(investigate):
+def test_a_reworded_query_ends_the_loop(verify):
     retriever = FakeRetriever()
-    (claim,) = investigate(Script([0.3] * 2, ["height of the Eiffel Tower", "how tall is the Eiffel Tower"]), retriever)
+    (claim,) = verify(Script([0.3] * 2, ["height of the Eiffel Tower", "how tall is the Eiffel Tower"]), retriever)
     assert (claim.stop, len(retriever.asked)) == ("repeated_query", 1)
 
 
-def test_repeated_results_end_the_loop(investigate):
+def test_repeated_results_end_the_loop(verify):
     retriever = FakeRetriever(lambda query: [Passage("Always the same page.", "u")])
-    (claim,) = investigate(Script([0.3] * 3), retriever)
+    (claim,) = verify(Script([0.3] * 3), retriever)
     assert (claim.stop, len(retriever.asked)) == ("repeated_results", 2)
 
 
 @pytest.mark.parametrize("failing", TOPICS[:2])
-def test_a_failed_search_in_any_round_is_no_verdict(investigate, failing):
+def test_a_failed_search_in_any_round_is_no_verdict(verify, failing):
     retriever = FakeRetriever(lambda query: CheckError("blocked", "it was blocked") if query == failing else [])
-    (claim,) = investigate(Script([0.6] * 3), retriever)
+    (claim,) = verify(Script([0.6] * 3), retriever)
     assert (claim.verdict, claim.label, claim.p_true, claim.error.code) == ("failed", None, None, "blocked")
 
 
-def test_past_the_deadline_claims_fail_unsearched(investigate):
+def test_past_the_deadline_claims_fail_unsearched(verify):
     retriever = FakeRetriever()
-    (claim,) = investigate(Script([0.9]), retriever, deadline=time.monotonic() - 1)
+    (claim,) = verify(Script([0.9]), retriever, deadline=time.monotonic() - 1)
     assert (claim.error.code, retriever.asked) == ("time_limit", [])
 
 
-def test_every_claim_comes_back_once_and_in_order(investigate):
+def test_every_claim_comes_back_once_and_in_order(verify):
     texts = [f"Claim {number}." for number in range(19)]
-    assert [claim.text for claim in investigate(Script([0.9]), claims=texts)] == texts
+    assert [claim.text for claim in verify(Script([0.9]), claims=texts)] == texts

@@ -1,0 +1,40 @@
+"""What the network is given for one claim. Changing a size calls for new weights."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from torch import Tensor
+
+MATCH_SIZE = 13
+NLI_SIZE = 6 + MATCH_SIZE
+EVIDENCE_SIZE = NLI_SIZE + 2
+NEIGHBOUR_SIZE = 3 + MATCH_SIZE
+
+
+class NodeTexts(NamedTuple):
+    """What the nested encoder reads of an evidence node and its neighbours."""
+
+    pair: tuple[str, str]
+    context: tuple[str, ...]
+    references: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class NodeInput:
+    """An evidence node, with the features of its context and reference nodes."""
+
+    features: Tensor
+    vector: Tensor
+    relevance: float
+    authority: float
+    context: Tensor | None
+    references: tuple[Tensor, ...]
+    texts: NodeTexts
+
+
+@dataclass(frozen=True, slots=True)
+class GraphInput:
+    nodes: tuple[NodeInput, ...]
+    together: Tensor
+    """The features of the best passages read as one premise."""
+    together_vector: Tensor
