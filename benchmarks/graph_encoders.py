@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from longcheck import Checker
-from longcheck.lab.figures import interval_of
+from longcheck.batch.bootstrap import interval_of_mean
 
 CLAIMS, AT_A_TIME = 50, 5
 
@@ -30,5 +30,5 @@ if __name__ == "__main__":
             checker.check(claims=claims[first : first + AT_A_TIME])
             seconds[name].append((time.perf_counter() - started) / AT_A_TIME)
     for name, taken in seconds.items():
-        low, high = interval_of(np.random.default_rng(0).choice(taken, (2000, len(taken))).mean(1))
+        low, high = interval_of_mean(taken)
         print(f"{name}: {np.mean(taken):.2f} ({low:.2f} to {high:.2f})")

@@ -1,11 +1,14 @@
 """Writing results safely, and finding the files that ship with the package."""
 
 import os
+import shutil
 import sys
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
+from typing import BinaryIO
 
 from longcheck.errors import InputError
 
@@ -56,16 +59,25 @@ def write_whole(destination: str | Path, content: str | bytes) -> None:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a pipe or a device must not be replaced by a file
         else:
-            _replace(path.resolve(), data)
+            with replacing(path.resolve()) as file:
+                file.write(data)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _replace(path: Path, data: bytes) -> None:
+@contextmanager
+def replacing(path: Path, *, exclusive: bool = False) -> Iterator[BinaryIO]:
+    """Stream into a file that takes the place of `path` only once it is whole.
+
+    An `exclusive` writer always uses the same temporary file, so that killed runs do not pile them up.
+    """
+    temporary = path.with_name(f".{path.name}.draft" if exclusive else f".{uuid.uuid4().hex}.tmp")
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        draft.write_bytes(data)
-        draft.replace(path)
+        with temporary.open("wb") as file:
+            yield file
+        if path.exists():
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

@@ -1,31 +1,15 @@
 """The output file while a batch runs. Whenever it is killed, the file holds each finished row once."""
 
 import hashlib
-import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
 from longcheck.errors import InputError
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Stream into a file that takes the place of `path` only once it is whole."""
-    draft = path.with_name(f".{path.name}.draft")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with draft.open("wb") as file:
-            yield file
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+from longcheck.files import replacing
 
 
 @contextmanager
@@ -72,7 +56,7 @@ class Journal:
             self._rewrite(sorted(self._offsets))
 
     def _rewrite(self, positions: Iterable[int]) -> None:
-        with self._errors(), replacing(self._path) as new, self._path.open("a+b") as old:
+        with self._errors(), replacing(self._path, exclusive=True) as new, self._path.open("a+b") as old:
             for position in positions:
                 old.seek(self._offsets[position])
                 self._offsets[position] = new.tell()

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TypeVar
 
 from longcheck.claims.llm_sections import Section, Sentence, sections_of
-from longcheck.claims.llm_tying import is_from, keep_the_point, passed_over, stems_of, swap_a_word, tied_claims
+from longcheck.claims.llm_tying import is_from, keep_the_point, passed_over, prefixes_of, swap_a_word, tied_claims
 from longcheck.claims.merging import merge_repeats
 from longcheck.claims.rules import RuleDecomposer
 from longcheck.errors import CheckError
@@ -95,7 +95,7 @@ class LlmDecomposer:
 
 def _read(reply: ChatReply, sentences: Sequence[Sentence]) -> list[_Reading]:
     readings = [_Reading() for _ in sentences]
-    stems = [stems_of(sentence.prose.text) for sentence in sentences]
+    stems = [prefixes_of(sentence.prose.text) for sentence in sentences]
     last = None
     for line in filter(None, map(_LINE.fullmatch, _plain_lines(reply, sentences))):
         numbered, text = int(line[1] or line[2] or 0) - 1, one_line(line[3], 2000)
@@ -107,7 +107,7 @@ def _read(reply: ChatReply, sentences: Sequence[Sentence]) -> list[_Reading]:
             last = place
     for reading, own in zip(readings, stems, strict=True):
         if reading.skipped_as:  # small models skip a sentence and echo it too
-            reading.claims = [claim for claim in reading.claims if stems_of(claim) != own]
+            reading.claims = [claim for claim in reading.claims if prefixes_of(claim) != own]
     if reply.cut_off and last is not None:
         readings[last] = _Reading()  # more of its claims may have been to come
     if not any(reading.claims or reading.skipped_as for reading in readings):
@@ -125,7 +125,7 @@ def _plain_lines(reply: ChatReply, sentences: Sequence[Sentence]) -> list[str]:
 
 def _sentence_of(claim: str, numbered: int, sentences: Sequence[set[str]]) -> int | None:
     """The sentence that the model names, unless the claim's words plainly come from another."""
-    own = stems_of(claim)
+    own = prefixes_of(claim)
     shared = [len(own & stems) for stems in sentences]
     best = max(range(len(sentences)), key=lambda place: (shared[place], -len(sentences[place])))
     if 0 <= numbered < len(sentences) and shared[numbered]:

@@ -11,7 +11,9 @@ from longcheck.claims.draft import Draft
 from longcheck.claims.placing import placed_claims
 from longcheck.claims.prose import Prose
 from longcheck.records import Claim, Span
-from longcheck.text.numbers import numbers_in
+from longcheck.text.negation import NEGATION_IN_ANY_LANGUAGE
+from longcheck.text.numbers import number_words_in, numbers_in
+from longcheck.text.terms import prefix_of
 
 LEAST_KNOWN_SHARE = 0.5
 PASSED_OVER_WORDS = 3
@@ -19,27 +21,17 @@ LONGEST_ENDING = 3
 
 _HAN = "\u3400-\u9fff"
 _WORD = re.compile(rf"[{_HAN}]|\d+|[^\W\d_{_HAN}]+")
-_NEGATION = re.compile(
-    r"\b(?:not(?! only)|no|never|cannot|neither|nor|none|nicht(?! nur)|kein\w*|pas|jamais|nunca|não|не)\b|n['’]t\b"
-    r"|不(?![仅但过同少断久])|没|未(?!来)|并非|无法",
-    re.I,
-)
-_NUMBER_WORD = re.compile(
-    r"\b(?:one|once|two|twice|three|four|five|six|seven|eight|nine|ten|eleven|twelve|first|second|third|last"
-    r"|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
-    r"|hundred|thousand|[mb]illion|trillion)\b|[一二两三四五六七八九十百千万亿]"
-)
 
 
-def stems_of(text: str) -> set[str]:
+def prefixes_of(text: str) -> set[str]:
     """The beginnings of the words that carry meaning, so that "opened" meets "opening"."""
-    return {_stem(word) for word in _WORD.findall(text) if _carries_meaning(word)}
+    return {prefix_of(word) for word in _WORD.findall(text) if _carries_meaning(word)}
 
 
 def is_from(claim: str, source: str) -> bool:
     """Whether the model took the claim from the source. One that mends a wrong year or name would hide the error."""
     words = set(_WORD.findall(source))
-    known, own = {_stem(word) for word in words}, stems_of(claim)
+    known, own = {prefix_of(word) for word in words}, prefixes_of(claim)
     names = [word for word in _WORD.findall(claim) if word[0].isupper() and _carries_meaning(word)]
     return (
         numbers_in(claim) <= numbers_in(source)
@@ -51,14 +43,14 @@ def is_from(claim: str, source: str) -> bool:
 def swap_a_word(claims: Sequence[str], sentence: str, source: str) -> bool:
     """Whether the claims put a word of the model's own in the place of one of the sentence's: "two" for "three"."""
     together = " ".join(claims)
-    counted, counts = (set(_NUMBER_WORD.findall(text.lower())) for text in (sentence, together))
+    counted, counts = (number_words_in(text) for text in (sentence, together))
     if counted - counts and counts - counted:
         return True
-    lost, added = stems_of(sentence) - stems_of(together), stems_of(together) - stems_of(source)
-    before = _all_stems(sentence)
+    lost, added = prefixes_of(sentence) - prefixes_of(together), prefixes_of(together) - prefixes_of(source)
+    before = _all_prefixes(sentence)
     return any(
         change == "replace" and end - start == stop - at == 1 and before[start] in lost and after[at] in added
-        for after in map(_all_stems, claims)
+        for after in map(_all_prefixes, claims)
         for change, start, end, at, stop in SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     )
 
@@ -66,17 +58,19 @@ def swap_a_word(claims: Sequence[str], sentence: str, source: str) -> bool:
 def keep_the_point(claims: Sequence[str], sentence: str, label: str) -> bool:
     """Whether a sentence's claims hold all of its numbers, and deny something if and only if it does."""
     together = " ".join(claims)
-    denied, denies = bool(_NEGATION.search(sentence)), bool(_NEGATION.search(together))
-    return numbers_in(sentence) <= numbers_in(together) and (denied == denies or bool(_NEGATION.search(label)))
+    denied, denies = bool(NEGATION_IN_ANY_LANGUAGE.search(sentence)), bool(NEGATION_IN_ANY_LANGUAGE.search(together))
+    return numbers_in(sentence) <= numbers_in(together) and (
+        denied == denies or bool(NEGATION_IN_ANY_LANGUAGE.search(label))
+    )
 
 
 def tied_claims(sentence: Prose, claims: Sequence[str]) -> list[Claim]:
     """Each claim with the words that it shares with its sentence. A lone claim stands for them all."""
     words = list(_WORD.finditer(sentence.text))
-    stems = [_stem(word[0]) for word in words]
+    prefixes = [prefix_of(word[0]) for word in words]
     drafts = []
     for claim in claims:
-        matcher = SequenceMatcher(None, stems, _all_stems(claim), autojunk=False)
+        matcher = SequenceMatcher(None, prefixes, _all_prefixes(claim), autojunk=False)
         runs = [words[start : start + size] for start, _, size in matcher.get_matching_blocks()]
         shared = [run for run in runs if any(_carries_meaning(word[0]) for word in run)]
         drafts.append(Draft(claim, tuple(place for run in shared for place in range(run[0].start(), run[-1].end()))))
@@ -87,9 +81,11 @@ def tied_claims(sentence: Prose, claims: Sequence[str]) -> list[Claim]:
 
 def passed_over(sentence: Prose, claims: Sequence[str]) -> list[Span]:
     """The stretches of a sentence that no claim took up, if they hold a name or several words."""
-    used = stems_of(" ".join(claims))
+    used = prefixes_of(" ".join(claims))
     words = [word for word in _WORD.finditer(sentence.text) if _carries_meaning(word[0])]
-    stretches = [list(group) for taken, group in groupby(words, key=lambda word: _stem(word[0]) in used) if not taken]
+    stretches = [
+        list(group) for taken, group in groupby(words, key=lambda word: prefix_of(word[0]) in used) if not taken
+    ]
     return [
         sentence.span_of(stretch[0].start(), stretch[-1].end())
         for stretch in stretches
@@ -101,15 +97,11 @@ def passed_over(sentence: Prose, claims: Sequence[str]) -> list[Span]:
 def _same_name(one: str, other: str) -> bool:
     """They may differ in an ending: "Germany" is "German", but "Australia" is not "Austria"."""
     root = max(len(one), len(other), LONGEST_ENDING) - LONGEST_ENDING
-    return _stem(one) == _stem(other) and one[:root].casefold() == other[:root].casefold()
+    return prefix_of(one) == prefix_of(other) and one[:root].casefold() == other[:root].casefold()
 
 
-def _all_stems(text: str) -> list[str]:
-    return [_stem(word) for word in _WORD.findall(text)]
-
-
-def _stem(word: str) -> str:
-    return word if word.isdigit() or len(word) == 1 else word.casefold()[:4]
+def _all_prefixes(text: str) -> list[str]:
+    return [prefix_of(word) for word in _WORD.findall(text)]
 
 
 def _carries_meaning(word: str) -> bool:

@@ -1,4 +1,4 @@
-"""Parting the talk in a sentence from the statement in it: "I can't be sure, but it opened in 1990"."""
+"""Parting the remarks in a sentence from the statement in it: "I can't be sure, but it opened in 1990"."""
 
 import re
 from itertools import islice

@@ -13,7 +13,7 @@ from longcheck.cli.console import progress, tell
 from longcheck.cli.options import checking_options, settings_from, share
 from longcheck.cli.status import Status
 from longcheck.errors import InputError
-from longcheck.files import STANDARD_STREAM, check_outputs, refuse_inside_sources, write_whole
+from longcheck.files import STANDARD_STREAM, check_outputs, refuse_inside_sources, replacing, write_whole
 
 if TYPE_CHECKING:
     from longcheck.batch.summary import Summary
@@ -139,12 +139,11 @@ def _rereadable(name: str, copy: Path) -> Path:
 
 
 def _deliver(draft: Path, name: str) -> None:
-    from longcheck.batch.journal import replacing
 
     try:
         with (
             draft.open("rb") as file,
-            click.open_file(name, "wb") if _is_stream(name) else replacing(Path(name).resolve()) as to,
+            click.open_file(name, "wb") if _is_stream(name) else replacing(Path(name).resolve(), exclusive=True) as to,
         ):
             shutil.copyfileobj(file, to)
     except OSError as error:

@@ -59,4 +59,3 @@ GROUPS = (
 )
 PRESENT = _any_of(r"(?:currently|the current (?!of|in|is|flows)\w+|now|at present|presently|incumbent|latest|newest)\b")
 HAPPENS_ONCE = _any_of("founded|established|opened|born|died|built|completed|released|published|launched|invented")
-NEGATION = re.compile(r"\b(?:not|no|never|none|neither|nor|without|cannot)\b|n['’]t\b", re.IGNORECASE)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from longcheck.evidence.cues import NEGATION
+from longcheck.text.negation import NEGATION
 from longcheck.text.terms import located_terms, terms
 from longcheck.text.values import ValueComparison, compare_values
 

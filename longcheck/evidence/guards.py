@@ -7,6 +7,7 @@ from datetime import date
 
 from longcheck.evidence import cues
 from longcheck.records import Passage
+from longcheck.text.negation import NEGATION
 from longcheck.text.terms import terms
 from longcheck.text.values import ValueComparison
 from longcheck.text.values.parsing import year_of
@@ -35,7 +36,7 @@ def allowed_stances(claim: str, passage: Passage, comparisons: Sequence[ValueCom
     is_about_a_belief = bool(cues.BELIEF.search(claim))
     # A sentence that calls something a myth can only speak against it.
     tells_a_myth = bool(cues.HEARSAY.search(passage.text)) and not is_about_a_belief
-    denies = bool(cues.NEGATION.search(claim))
+    denies = bool(NEGATION.search(claim))
     beside_the_point = (
         _is_only_planned(claim, passage.text)
         or _is_about_another_group(claim, passage.text)

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any, Literal
 
+from longcheck.batch.bootstrap import interval_of
 from longcheck.batch.results import Result, read_results
 from longcheck.batch.rows import Row
 from longcheck.batch.runner import run_batch
@@ -14,7 +15,7 @@ from longcheck.checker.checking import Checker
 from longcheck.checker.experiment import Experiment
 from longcheck.errors import InputError
 from longcheck.lab.baselines import FireVerifier, SafeVerifier, f1_at_k
-from longcheck.lab.figures import Figures, figures_of, interval_of, resampled_macro_f1
+from longcheck.lab.figures import Figures, figures_of, resampled_macro_f1
 from longcheck.lab.labelled import LabelledClaim
 from longcheck.lab.training import Progress
 from longcheck.records import CheckedClaim, Counts, Usage

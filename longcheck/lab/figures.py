@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from longcheck.batch.bootstrap import interval_of, resamples
 from longcheck.records import CheckedClaim, Record, Usage
 
-_RESAMPLES = 2000
 _BINS = 10
 
 
@@ -40,15 +40,8 @@ def macro_f1(labels: Sequence[bool], guesses: Sequence[bool | None]) -> float:
 
 def resampled_macro_f1(labels: Sequence[bool], guesses: Sequence[bool | None]) -> NDArray[np.float64]:
     """Runs over the same claims get the same draws, so that their differences are paired."""
-    draw = np.random.default_rng(0)
     gold, guessed = _coded(labels), _coded(guesses)
-    picks = (draw.integers(len(gold), size=len(gold)) for _ in range(_RESAMPLES))
-    return np.array([_macro_f1(gold[pick], guessed[pick]) for pick in picks])
-
-
-def interval_of(values: NDArray[np.float64]) -> tuple[float, float]:
-    low, high = np.percentile(values, [2.5, 97.5])
-    return float(low), float(high)
+    return np.array([_macro_f1(gold[pick], guessed[pick]) for pick in resamples(len(gold))])
 
 
 def figures_of(labels: Sequence[bool], claims: Sequence[CheckedClaim], usage: Usage) -> Figures:

@@ -60,11 +60,8 @@ class PassageIndex:
     def __len__(self) -> int:
         return self._searcher.num_docs
 
-    def add(self, pages: Iterable[ParsedPage], origin: str = "") -> None:
-        self.update([(origin, pages)], ())
-
-    def remove(self, origin: str) -> None:
-        self.update((), [origin])
+    def add(self, pages: Iterable[ParsedPage]) -> None:
+        self.update([("", pages)], ())
 
     def update(self, added: Collection[tuple[str, Iterable[ParsedPage]]], removed: Collection[str]) -> None:
         """Add and remove pages by their origin, all or nothing."""

@@ -5,10 +5,14 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
+
+FORMAT = 1
+"""Raise it when a page is read, split into passages or indexed differently. Older indexes then age out."""
+# Release 0.2.0 named its folders after this digest of its own code.
+_FORMAT_LABELS = {1: "b0799bac3cb87df163f9bbf37058573deb7aa0a28fdd89d0e9081234afecd05b"}
 
 MAX_INDEXES = 16
 MAX_BYTES = 4_000_000_000
@@ -24,7 +28,7 @@ class IndexStore:
     @contextmanager
     def locked(self, key: str) -> Iterator[Path]:
         """The folder for this key, for this process alone. Afterwards the least recently used make room."""
-        folder = self._root / hashlib.sha256(f"{_version()} {key}".encode()).hexdigest()[:24]
+        folder = self._root / hashlib.sha256(f"{_FORMAT_LABELS.get(FORMAT, FORMAT)} {key}".encode()).hexdigest()[:24]
         self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self._lock(folder):
             folder.mkdir(exist_ok=True)
@@ -60,12 +64,3 @@ class IndexStore:
     def _lock(self, folder: Path) -> FileLock:
         # A lock file cannot safely be deleted, so indexes share a fixed set of them.
         return FileLock(self._root / f"lock-{folder.name[:2]}")
-
-
-@cache
-def _version() -> str:
-    """An index belongs to the code that read and split its pages, so any change to that code retires it."""
-    search = Path(__file__).parent
-    modules = [search / f"{name}.py" for name in ("index", "passages", "sources", "terms")]
-    modules += sorted((search.parent / "documents").rglob("*.py"))
-    return hashlib.sha256(b"".join(module.read_bytes() for module in modules)).hexdigest()

@@ -7,6 +7,7 @@ from functools import lru_cache
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from longcheck.records import Span
+from longcheck.text.numbers import NUMERAL
 
 STOP_WORDS = frozenset(
     "a an the and or but of in on at to for by with from as into about than then that this these those which who whom "
@@ -15,9 +16,7 @@ STOP_WORDS = frozenset(
 )
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
-_WORD = re.compile(
-    rf"(?P<unspaced>[{_UNSPACED}]+)|\d+(?:,\d{{3}}(?!\d))*(?:\.\d+)?|(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f])+"
-)
+_WORD = re.compile(rf"(?P<unspaced>[{_UNSPACED}]+)|{NUMERAL}|(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f])+")
 _LONGEST_WORD = 40
 _STEMMER = (
     TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.ascii_fold()).filter(Filter.stemmer("english")).build()
@@ -39,6 +38,11 @@ def located_terms(text: str) -> list[tuple[str, Span]]:
         elif end - start <= _LONGEST_WORD and (term := _fold(match[0])):
             found.append((term, (start, end)))
     return found
+
+
+def prefix_of(word: str) -> str:
+    """What stands for a word in any language: the stemmer knows only English."""
+    return word if word.isdigit() or len(word) == 1 else word.casefold()[:4]
 
 
 @lru_cache(maxsize=200_000)

@@ -27,8 +27,8 @@ BOTH, NEITHER, ONLY_SUPPORT, ONLY_REFUTE = (True, True), (False, False), (True, 
     ],
 )
 def test_what_a_passage_may_prove(claim, text, more, allowed):
-    allowed = allowed_stances(claim, Passage(text, "url", **more), compare_values(claim, text))
-    assert (allowed.may_support, allowed.may_refute) == allowed
+    found = allowed_stances(claim, Passage(text, "url", **more), compare_values(claim, text))
+    assert (found.may_support, found.may_refute) == allowed
 
 
 def test_an_order_to_the_checker_is_told_from_a_fact_checker_s_verdict():

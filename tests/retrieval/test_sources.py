@@ -131,8 +131,8 @@ def test_two_processes_share_one_index(tmp_path):
     write("pages.jsonl", "\n".join(json.dumps({"url": f"p{n}", "text": f"Lamp {n} is lit."}) for n in range(1500)))
     script = (
         "from longcheck.cache import Cache; from longcheck.settings import Settings\n"
-        "from longcheck.retrieval.factory import Library; settings = Settings(sources='pages.jsonl')\n"
-        "retriever = Library(settings, Cache(settings.cache_dir)).retriever('', None, None)\n"
+        "from longcheck.retrieval.factory import RetrieverFactory; settings = Settings(sources='pages.jsonl')\n"
+        "retriever = RetrieverFactory(settings, Cache(settings.cache_dir)).retriever('', None, None)\n"
         "print(retriever.search(['lamp 777'], 1)[0][0].url, retriever.warnings)"
     )
     runs = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) for _ in range(2)]
@@ -180,7 +180,7 @@ def test_an_updated_index_answers_as_a_fresh_one(edits, query):
     for name, paragraphs in edits:
         updated.update([(name, [page(name, *paragraphs)])], [name])
     for name in set("abcd") - set(dict(edits)):
-        updated.remove(name)
+        updated.update((), [name])
     fresh.add(page(name, *paragraphs) for name, paragraphs in sorted(dict(edits).items(), reverse=True))
     assert updated.origins() == set(dict(edits))
     assert updated.find(query, 4) == fresh.find(query, 4)

@@ -6,7 +6,7 @@ import pytest
 from longcheck.cli import main
 from longcheck.server.access import Access
 
-ORDER = {"text": "A claim."}
+REQUEST = {"text": "A claim."}
 TOKEN = "a-long-enough-secret"
 
 
@@ -21,21 +21,21 @@ def test_only_loopback_names_are_answered(connect):
 def test_other_sites_are_refused(connect, scripted):
     client = connect()
     for origin in ["https://other.example", "null", "http://127.0.0.1:1"]:
-        assert client.post("/api/check", json=ORDER, headers={"Origin": origin}).status_code == 403
+        assert client.post("/api/check", json=REQUEST, headers={"Origin": origin}).status_code == 403
     assert (
         client.post("/api/check", content='{"text": "A."}', headers={"Content-Type": "text/plain"}).status_code == 415
     )
     assert not scripted.calls
-    assert client.post("/api/check", json=ORDER, headers={"Origin": str(client.base_url)}).status_code == 200
+    assert client.post("/api/check", json=REQUEST, headers={"Origin": str(client.base_url)}).status_code == 200
 
 
 @pytest.mark.parametrize("route", ["/api/check", "/api/check/stream"])
 def test_a_token_guards_the_checks(connect, scripted, route):
     client = connect(Access(token=TOKEN))
     for header in [b"", b"Bearer", b"Bearer wrong", "Bearer é".encode(), f"Basic {TOKEN}".encode()]:
-        assert client.post(route, json=ORDER, headers={b"Authorization": header}).status_code == 401
+        assert client.post(route, json=REQUEST, headers={b"Authorization": header}).status_code == 401
     assert not scripted.calls
-    assert client.post(route, json=ORDER, headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
+    assert client.post(route, json=REQUEST, headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
     assert TOKEN not in client.get("/").text
 
 

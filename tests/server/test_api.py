@@ -11,7 +11,7 @@ from longcheck.errors import CheckError, InputError
 from longcheck.records import Page
 from longcheck.report.stored import parse_report
 
-ORDER = {"text": "The Varn Bridge opened in 1931."}
+REQUEST = {"text": "The Varn Bridge opened in 1931."}
 JSON = {"Content-Type": "application/json"}
 
 
@@ -24,7 +24,11 @@ def pending(client):
 
 
 def test_a_check_answers_with_the_report_and_passes_the_request_on(connect, scripted):
-    asked = ORDER | {"question": "When?", "contexts": ["A note.", {"text": "A page.", "title": "T"}], "claims": ["C."]}
+    asked = REQUEST | {
+        "question": "When?",
+        "contexts": ["A note.", {"text": "A page.", "title": "T"}],
+        "claims": ["C."],
+    }
     reply = connect().post("/api/check", json=asked)
     assert parse_report(reply.content) == scripted.report
     assert scripted.calls == [asked | {"contexts": ["A note.", Page(text="A page.", title="T")]}]
@@ -32,8 +36,8 @@ def test_a_check_answers_with_the_report_and_passes_the_request_on(connect, scri
 
 def test_no_contexts_and_empty_contexts_stay_apart(connect, scripted):
     client = connect()
-    client.post("/api/check", json=ORDER)
-    client.post("/api/check", json=ORDER | {"contexts": []})
+    client.post("/api/check", json=REQUEST)
+    client.post("/api/check", json=REQUEST | {"contexts": []})
     assert [call["contexts"] for call in scripted.calls] == [None, []]
 
 
@@ -52,7 +56,7 @@ def test_a_path_in_a_request_is_only_a_label(connect, scripted, tmp_path):
     secret = tmp_path / "secret.txt"
     secret.write_text("The vault code is 4471.")
     client = connect()
-    refused = client.post("/api/check", json=ORDER | {"sources": [str(secret)]})
+    refused = client.post("/api/check", json=REQUEST | {"sources": [str(secret)]})
     assert (refused.status_code, "'contexts'" in refused.json()["error"]["message"]) == (422, True)
     named = {"file": upload(str(secret), b"Mine."), "context_files": [upload(secret.as_uri(), b"Also mine.")]}
     client.post("/api/check", json=named)
@@ -75,7 +79,7 @@ def test_a_path_in_a_request_is_only_a_label(connect, scripted, tmp_path):
         ('{"file": {"name": "a.txt", "data": "%%%"}}', "file.data: not base64"),
         ('{"file": {"name": "a.txt", "data": null}}', "file.data: not base64"),
         (json.dumps({"file": upload("a.pdf", b"%PDF-1.4 torn")}), "cannot read a.pdf"),
-        (json.dumps(ORDER | {"context_files": [upload("p.jsonl", b"{}")]}), "list of pages"),
+        (json.dumps(REQUEST | {"context_files": [upload("p.jsonl", b"{}")]}), "list of pages"),
     ],
 )
 def test_a_bad_request_is_told_why(connect, scripted, body, message):
@@ -86,7 +90,7 @@ def test_a_bad_request_is_told_why(connect, scripted, body, message):
 
 
 @pytest.mark.parametrize(
-    "order",
+    "asked",
     [{"text": "a" * 101}, {"claims": ["a" * 60, "b" * 60]}, {"file": upload("a.txt", b"a" * 101)}],
 )
 def test_a_text_over_the_limit_is_refused(connect, scripted, asked):
@@ -98,7 +102,7 @@ def test_a_text_over_the_limit_is_refused(connect, scripted, asked):
 
 @pytest.mark.parametrize("chunked", [False, True])
 def test_a_body_over_the_limit_is_refused(connect, chunked):
-    body = json.dumps(ORDER | {"contexts": ["a" * 1_000_000]}).encode()
+    body = json.dumps(REQUEST | {"contexts": ["a" * 1_000_000]}).encode()
     reply = connect().post("/api/check", content=iter([body]) if chunked else body, headers=JSON)
     assert (reply.status_code, reply.json()["error"]["code"]) == (413, "too_large")
 
@@ -114,17 +118,17 @@ def test_a_body_over_the_limit_is_refused(connect, chunked):
 def test_a_fault_is_an_error_on_both_routes_and_the_server_goes_on(connect, scripted, fault, status, code):
     client = connect()
     scripted.fault = fault
-    reply = client.post("/api/check", json=ORDER)
+    reply = client.post("/api/check", json=REQUEST)
     assert (reply.status_code, reply.json()["error"]["code"], "inner" in reply.text) == (status, code, False)
-    last = client.post("/api/check/stream", json=ORDER).text.splitlines()[-1]
+    last = client.post("/api/check/stream", json=REQUEST).text.splitlines()[-1]
     assert json.loads(last) == {"event": "error", **reply.json()}
     scripted.fault = None
-    assert client.post("/api/check", json=ORDER).status_code == 200
+    assert client.post("/api/check", json=REQUEST).status_code == 200
 
 
 def test_the_stream_gives_each_verdict_once_before_the_check_ends(connect, scripted):
     scripted.gate.clear()
-    with connect().stream("POST", "/api/check/stream", json=ORDER) as reply:
+    with connect().stream("POST", "/api/check/stream", json=REQUEST) as reply:
         events = map(json.loads, reply.iter_lines())
         seen = [next(events)]
         while seen[-1].get("done") != 2:
@@ -139,7 +143,7 @@ def test_the_stream_gives_each_verdict_once_before_the_check_ends(connect, scrip
 def test_served_html_links_to_no_file(connect, scripted):
     evidence = [passage("It opened in 1932.", "refutes", url="file:///srv/notes/bridge.md")]
     scripted.report = report_of("A.", [claim("A.", "refuted", [(0, 2)], evidence=evidence)])
-    html = json.loads(connect().post("/api/check/stream?html=true", json=ORDER).text.splitlines()[-1])["html"]
+    html = json.loads(connect().post("/api/check/stream?html=true", json=REQUEST).text.splitlines()[-1])["html"]
     assert "bridge.md" in html
     assert "/srv/notes" not in html
 
@@ -148,13 +152,13 @@ def test_a_full_queue_refuses_until_there_is_room(connect, scripted):
     client = connect(queue=1)
     scripted.gate.clear()
     with ThreadPoolExecutor() as clients:
-        replies = [clients.submit(client.post, "/api/check", json=ORDER) for _ in range(2)]
+        replies = [clients.submit(client.post, "/api/check", json=REQUEST) for _ in range(2)]
         wait_until(lambda: pending(client) == 2)
-        refused = client.post("/api/check", json=ORDER)
+        refused = client.post("/api/check", json=REQUEST)
         scripted.gate.set()
     assert (refused.status_code, "Retry-After" in refused.headers) == (429, True)
     assert [reply.result().status_code for reply in replies] == [200, 200]
-    assert client.post("/api/check", json=ORDER).status_code == 200
+    assert client.post("/api/check", json=REQUEST).status_code == 200
 
 
 @pytest.mark.parametrize("route", ["/api/check", "/api/check/stream"])
@@ -163,7 +167,7 @@ def test_clients_that_go_away_lose_their_place_and_end_their_check(connect, scri
     scripted.gate.clear()
     for _ in range(2):
         with pytest.raises(httpx.ReadTimeout):
-            client.post(route, json=ORDER, timeout=httpx.Timeout(10, read=0.5))
+            client.post(route, json=REQUEST, timeout=httpx.Timeout(10, read=0.5))
     wait_until(lambda: pending(client) == 1)
     scripted.gate.set()
     wait_until(lambda: pending(client) == 0)
@@ -173,7 +177,7 @@ def test_clients_that_go_away_lose_their_place_and_end_their_check(connect, scri
 def test_stopping_the_server_tells_its_clients(scripted):
     scripted.gate.clear()
     with ThreadPoolExecutor() as clients, serving(scripted) as url:
-        reply = clients.submit(httpx.post, f"{url}/api/check", json=ORDER, timeout=PATIENCE, trust_env=False)
+        reply = clients.submit(httpx.post, f"{url}/api/check", json=REQUEST, timeout=PATIENCE, trust_env=False)
         wait_until(lambda: scripted.calls)
     scripted.gate.set()
     assert (reply.result().status_code, reply.result().json()["error"]["code"]) == (503, "stopping")

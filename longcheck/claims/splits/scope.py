@@ -8,14 +8,11 @@ from typing import TYPE_CHECKING
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.syntax import Parsed, child, children, has_any
 from longcheck.claims.vocabulary import words
+from longcheck.text.negation import NEGATIVE_TOKENS
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-NEGATIONS = words(
-    "not n't no never neither nor none nobody nothing without hardly scarcely rarely seldom barely few cannot"
-    " fail refuse deny unable unlikely impossible"
-)
 CONDITIONS = words("if unless provided assuming suppose supposing whether whenever otherwise")
 HEDGES = words(
     "reportedly allegedly supposedly purportedly apparently probably possibly perhaps maybe likely presumably"
@@ -32,7 +29,7 @@ _HARMLESS = (("each", "det"), ("former", "amod"), ("both", "det"))
 
 
 def is_negated(tokens: Iterable[Token]) -> bool:
-    return has_any(tokens, NEGATIONS)
+    return has_any(tokens, NEGATIVE_TOKENS)
 
 
 def is_quantified(noun: Token) -> bool:

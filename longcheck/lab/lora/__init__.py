@@ -1,1 +1,1 @@
-"""Fine-tuning an in-process LLM with LoRA, on the prompts that the agent will put to it."""
+"""Fine-tuning an in-process LLM with LoRA, on the prompts that the reasoner will put to it."""

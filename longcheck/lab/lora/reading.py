@@ -12,7 +12,7 @@ from longcheck.lab.labelled import GoldEvidence, TrainingClaim, keyword, read_ro
 from longcheck.lab.lora.alpaca import AlpacaRecord
 from longcheck.records import Record
 
-# To the agent, a claim is true only if all of it holds, so a half-true one is false.
+# To the reasoner, a claim is true only if all of it holds, so a half-true one is false.
 LIAR_LABELS = {
     "true": True,
     "mostly-true": True,

@@ -1,4 +1,4 @@
-"""From labelled claims to Alpaca records, by the agent's own request builders."""
+"""From labelled claims to Alpaca records, by the reasoner's own request builders."""
 
 import json
 import random
@@ -99,7 +99,7 @@ def _short_record(prompts: Prompts, sample: _Sample) -> AlpacaRecord:
     passages = show(sample.evidence[: llm_short.MAX_PASSAGES], extras=0)
     request = passage_request(prompts, sample.claim, llm_short.as_one(passages)._asdict() if passages else None)
     word = "Unknown" if sample.answer is None else str(sample.answer)
-    # The agent reads one word. Learning to stop after it would also cut the model's queries short.
+    # The reasoner reads one word. Learning to stop after it would also cut the model's queries short.
     return AlpacaRecord.answering(request.messages, word, len(word))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import httpx2
 import openai
 
+from longcheck.circuit_breaker import CircuitBreaker
 from longcheck.errors import CheckError, InputError, LongcheckError
 from longcheck.models.chat.endpoint import OPENAI_KEY, OWN_KEY, Endpoint
 from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, ChatReply, ChatRequest
@@ -38,8 +39,7 @@ class ServedModel:
         self._timeout = timeout
         self._rejected: frozenset[str] = frozenset()
         self._call = threading.local()
-        self._failures = 0
-        self._rest_until = 0.0
+        self._breaker = CircuitBreaker(FAILURES_BEFORE_REST, REST_SECONDS)
         key = endpoint.key or "none"  # the client insists on one
         self._client = openai.OpenAI(
             base_url=str(endpoint.url.copy_with(query=None)),
@@ -54,8 +54,7 @@ class ServedModel:
         )
 
     def complete(self, request: ChatRequest) -> ChatReply:
-        # Without a rest, a dead server would cost each of a thousand claims its whole timeout.
-        if self._failures >= FAILURES_BEFORE_REST and time.monotonic() < self._rest_until:
+        if self._breaker.is_open(time.monotonic()):
             raise CheckError("model_unreachable", f"{self._endpoint.name} has stopped answering")
         try:
             body = self._negotiate(request)
@@ -67,7 +66,7 @@ class ServedModel:
             if _THOUGHT_TOO_LONG in _complaint(error):  # how OpenAI may report an empty, cut-off reply
                 return ChatReply(text="", cut_off=True, tokens=request.prompt_tokens + request.max_tokens)
             raise self._explain(error) from None
-        self._failures = 0
+        self._breaker.reset()
         if reply := parse_completion(body, request):
             return reply
         # LM Studio and gateways send their errors with status 200.
@@ -112,8 +111,7 @@ class ServedModel:
             raise openai.APITimeoutError(request)
 
     def _down(self, code: str, problem: str) -> CheckError:
-        self._failures += 1
-        self._rest_until = time.monotonic() + REST_SECONDS
+        self._breaker.record_failure(time.monotonic())
         return CheckError(code, f"{self._endpoint.name} {problem}")
 
     def _quoted(self, words: str) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Container
 from dataclasses import dataclass
 from typing import TypeVar
 
+from longcheck.circuit_breaker import CircuitBreaker
 from longcheck.errors import CheckError
 from longcheck.retrieval.web import limits
 
@@ -32,7 +33,7 @@ class RateLimit:
 
 
 class RateLimiter:
-    """The way to one server, which all requests to it share."""
+    """All requests to one server share one."""
 
     def __init__(self, rate_limit: RateLimit | None = None, *, gives_up: bool = False) -> None:
         self._limit = rate_limit or RateLimit()
@@ -40,9 +41,9 @@ class RateLimiter:
         self._slots = asyncio.Semaphore(limits.REQUESTS_PER_HOST)
         self._starts: deque[float] = deque(maxlen=self._limit.requests)
         self._paused_until = 0.0
-        self._closed_until = 0.0
-        self._closed_by = ("", "")
-        self._failures = 0
+        self._breaker = CircuitBreaker(limits.FAILURES_BEFORE_REST, limits.REST_SECONDS)
+        self._refusal = ("", "")
+        """The code and message that calls get while the breaker is open."""
 
     async def call(self, attempt: Callable[[], Awaitable[T]], attempts: int, costly: Container[str] = ()) -> T:
         """Try until it works. Faults whose code is in `costly` get no third attempt."""
@@ -63,28 +64,26 @@ class RateLimiter:
             except CheckError as error:
                 self._note(error)
                 raise
-            self._failures = 0
+            self._breaker.record_success()
             return outcome
 
     async def _wait_for_turn(self) -> None:
-        while (now := time.monotonic()) >= self._closed_until:
+        while not self._breaker.is_open(now := time.monotonic()):
             paced = self._starts[0] + self._limit.seconds if len(self._starts) == self._limit.requests else now
             if (wait := max(paced, self._paused_until) - now) <= 0:
                 self._starts.append(now)
                 return
-            await asyncio.sleep(min(wait, 1))  # the gate may close meanwhile
-        raise CheckError(*self._closed_by)
+            await asyncio.sleep(min(wait, 1))  # the breaker may open meanwhile
+        raise CheckError(*self._refusal)
 
     def _note(self, error: CheckError) -> None:
-        self._failures += 1
+        now = time.monotonic()
         pause = min(error.pause, 86_400) if isinstance(error, TransferError) else 0
         if pause > limits.RETRY_AFTER_SECONDS:
-            self._close(pause, error.code, f"{error}, and asked to be left alone for {math.ceil(pause)} s")
+            self._breaker.record_failure(now, rest_seconds=pause)
+            self._refusal = (error.code, f"{error}, and asked to be left alone for {math.ceil(pause)} s")
             return
-        self._paused_until = max(self._paused_until, time.monotonic() + pause)
-        if self._gives_up and (self._failures >= limits.FAILURES_BEFORE_REST or error.code == "blocked"):
-            self._close(limits.REST_SECONDS, error.code, error.message)
-
-    def _close(self, seconds: float, code: str, message: str) -> None:
-        self._closed_until = max(self._closed_until, time.monotonic() + seconds)
-        self._closed_by = (code, message)
+        self._paused_until = max(self._paused_until, now + pause)
+        rest = limits.REST_SECONDS if error.code == "blocked" else None
+        if self._gives_up and self._breaker.record_failure(now, rest_seconds=rest):
+            self._refusal = (error.code, error.message)
