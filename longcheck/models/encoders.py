@@ -1,6 +1,5 @@
 """The three pretrained encoders: entailment, relevance and sentence similarity."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +12,7 @@ from tokenizers import Encoding, Tokenizer
 from torch import Tensor
 
 from longcheck.errors import InputError
+from longcheck.models.embedder import Embedder, load_embedder
 from longcheck.models.hub import model_folder
 from longcheck.models.packed import PackedTransformer, can_pack
 from longcheck.models.runtime import Runtime, choose_runtime
@@ -20,9 +20,7 @@ from longcheck.settings import Settings
 
 Pair = tuple[str, str]
 LONGEST_PAIR = 320
-_LONGEST_SENTENCE = 256
 _TOKENS_PER_BATCH = 1024
-_RESERVED_PIECES = 1950
 
 
 class PairEncoder(Protocol):
@@ -34,17 +32,14 @@ class Transformer(Protocol):
     tokenizer: Tokenizer
     width: int
     labels: list[str]
-    word_table: Tensor
 
     def classify(self, texts: Sequence[Encoding]) -> tuple[Tensor, Tensor]:
         """The logits, and the first token's vector."""
 
-    def token_sums(self, texts: Sequence[Encoding]) -> Tensor: ...
-
 
 class CrossEncoder:
     def __init__(self, folder: Path, runtime: Runtime, *, packed: bool = True) -> None:
-        self._model = _load(folder, runtime, LONGEST_PAIR, classifier=True, packed=packed)
+        self._model = _load(folder, runtime, LONGEST_PAIR, packed=packed)
         self.labels = self._model.labels
 
     def encode(self, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
@@ -71,24 +66,6 @@ class Entailment:
         return logits[:, self._order], vectors
 
 
-class Embedder:
-    def __init__(self, folder: Path, runtime: Runtime, *, packed: bool = True) -> None:
-        self._model = _load(folder, runtime, _LONGEST_SENTENCE, classifier=False, packed=packed)
-        table = self._model.word_table.float().cpu()
-        self._table = (table - table.mean(0)).numpy()
-
-    def word(self, word: str) -> tuple[NDArray[np.float32], float]:
-        """The word's unit vector, and its rarity: vocabularies list the commonest words first."""
-        pieces = self._model.tokenizer.encode(word, add_special_tokens=False).ids or [0]
-        vector = self._table[pieces].sum(0)
-        rank = pieces[0] - _RESERVED_PIECES if len(pieces) == 1 else len(self._table)
-        return vector / np.linalg.norm(vector), math.log(max(50, rank)) ** 2
-
-    def embed(self, texts: Sequence[str]) -> Tensor:
-        """Unit vectors, so that a dot product is a cosine."""
-        return torch.nn.functional.normalize(self._model.token_sums(list(map(self._model.tokenizer.encode, texts))))
-
-
 class Encoders:
     """Each is loaded when first used."""
 
@@ -109,8 +86,10 @@ class Encoders:
 
     @cached_property
     def _embedder(self) -> Embedder:
-        # Its texts are few and short, and padding in float32 cannot move a cosine.
-        return Embedder(self._folder(self._settings.embedding_model), Runtime(self.runtime.device, torch.float32))
+        settings = self._settings
+        return load_embedder(
+            settings.embedding_model, self.runtime.device, offline=settings.offline, notify=self._notify
+        )
 
     def word(self, word: str) -> tuple[NDArray[np.float32], float]:
         return self._embedder.word(word)
@@ -125,15 +104,15 @@ class Encoders:
         return model_folder(name, offline=self._settings.offline, notify=self._notify)
 
 
-def _load(folder: Path, runtime: Runtime, longest: int, *, classifier: bool, packed: bool) -> Transformer:
+def _load(folder: Path, runtime: Runtime, longest: int, *, packed: bool) -> Transformer:
     model: Transformer
     try:
-        if packed and runtime.device == "cpu" and can_pack(folder, classifier=classifier):
+        if packed and runtime.device == "cpu" and can_pack(folder, classifier=True):
             model = PackedTransformer(folder, runtime, longest)
         else:
             from longcheck.models.general import GeneralTransformer  # it imports transformers
 
-            model = GeneralTransformer(folder, runtime, classifier=classifier)
+            model = GeneralTransformer(folder, runtime)
     except InputError:
         raise
     except Exception as error:  # a damaged file can raise anything, from any of three libraries

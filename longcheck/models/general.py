@@ -1,4 +1,4 @@
-"""Any encoder that transformers can load, on any device."""
+"""Any cross-encoder that transformers can load, on any device."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +8,7 @@ import torch
 from tokenizers import Encoding, Tokenizer
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from transformers.utils import logging
 
 from longcheck.errors import InputError
@@ -16,11 +16,10 @@ from longcheck.models.runtime import Runtime
 
 
 class GeneralTransformer:
-    def __init__(self, folder: Path, runtime: Runtime, *, classifier: bool) -> None:
+    def __init__(self, folder: Path, runtime: Runtime) -> None:
         logging.set_verbosity_error()
         logging.disable_progress_bar()
-        kind: Any = AutoModelForSequenceClassification if classifier else AutoModel
-        model, found = kind.from_pretrained(
+        model, found = AutoModelForSequenceClassification.from_pretrained(
             folder, dtype=runtime.dtype, local_files_only=True, output_loading_info=True
         )
         if any("classifier" in name for name in found["missing_keys"]):
@@ -30,16 +29,10 @@ class GeneralTransformer:
         self.tokenizer: Tokenizer = self._wrapper.backend_tokenizer
         self.width: int = model.config.hidden_size
         self.labels: list[str] = [label.lower() for _, label in sorted(model.config.id2label.items())]
-        self.word_table: Tensor = model.get_input_embeddings().weight
 
     def classify(self, texts: Sequence[Encoding]) -> tuple[Tensor, Tensor]:
         output = self._model(**self._inputs(texts), output_hidden_states=True)
         return output.logits.float().cpu(), output.hidden_states[-1][:, 0].float().cpu()
-
-    def token_sums(self, texts: Sequence[Encoding]) -> Tensor:
-        inputs = self._inputs(texts)
-        hidden: Tensor = self._model(**inputs).last_hidden_state.float()
-        return (hidden * inputs["attention_mask"][..., None]).sum(1).cpu()
 
     def _inputs(self, texts: Sequence[Encoding]) -> dict[str, Tensor]:
         columns = {

@@ -1,5 +1,6 @@
 """Finding a model's files: in a folder, in the hub's cache, or by downloading them once."""
 
+import json
 import os
 import re
 from collections.abc import Callable
@@ -8,6 +9,9 @@ from pathlib import Path
 from longcheck.errors import InputError
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
+# Release 0.2.0 stored models without their subfolders. These two are known to need none, so they cost no new request.
+MEAN_POOLED = ("sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/all-MiniLM-L12-v2")
 
 _COMPANIONS = ["*.json", "*.txt", "*.model", "*.jinja"]
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
@@ -22,12 +26,18 @@ def model_folder(name: str, *, offline: bool, notify: Callable[[str], None]) -> 
     try:
         config = try_to_load_from_cache(name, "config.json")
         if isinstance(config, str) and _is_whole(Path(config).parent):
-            return Path(config).parent
+            folder = Path(config).parent
+            if not offline and name not in MEAN_POOLED and missing_modules(folder):
+                notify(f"downloading the rest of {name} from huggingface.co (once)")
+                _download_modules(name, folder)
+            return folder
         if offline:
             raise InputError(f"the model {name} is not on this machine: run `longcheck download` without --offline")
         notify(f"downloading {name} from huggingface.co (once)")
+        folder = Path(snapshot_download(name, allow_patterns=_COMPANIONS, ignore_patterns="*/*"))
+        _download_modules(name, folder)
         # The weights come last, so that their presence shows the download to be whole.
-        for wanted in (_COMPANIONS, *_WEIGHTS):
+        for wanted in _WEIGHTS:
             folder = Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns="*/*"))
             if _is_whole(folder):
                 return folder
@@ -37,6 +47,33 @@ def model_folder(name: str, *, offline: bool, notify: Callable[[str], None]) -> 
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
         raise InputError(f"cannot download the model {name}, and it is not a folder: {cause}") from error
     raise InputError(f"the model {name} has no PyTorch weights")
+
+
+def sentence_modules(folder: Path) -> list[tuple[str, str]]:
+    """The class and subfolder of each step of a sentence-transformers model. Other models have none."""
+    listing = folder / "modules.json"
+    modules = json.loads(listing.read_bytes()) if listing.is_file() else []
+    return [(re.sub(r"^sentence_transformers\..*\.", "", module["type"]), module["path"]) for module in modules]
+
+
+def missing_modules(folder: Path) -> list[str]:
+    """The subfolders that a sentence-transformers model names, and that are not all here."""
+    return [path for kind, path in sentence_modules(folder) if path and not _has_module(kind, folder / path)]
+
+
+def _has_module(kind: str, folder: Path) -> bool:
+    if kind == "Dense":
+        return (folder / "config.json").is_file() and _is_whole(folder)
+    return kind == "Normalize" or any(folder.glob("*.json"))  # Normalize needs no files
+
+
+def _download_modules(name: str, folder: Path) -> None:
+    from huggingface_hub import snapshot_download
+
+    if paths := missing_modules(folder):
+        wanted = [f"{path}/{pattern}" for path in paths for pattern in (*_COMPANIONS, *_WEIGHTS)]
+        # A snapshot's folder is named for its revision, and a newer one would land in another.
+        snapshot_download(name, revision=folder.name, allow_patterns=wanted)
 
 
 def _is_whole(folder: Path) -> bool:

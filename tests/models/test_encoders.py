@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from longcheck.errors import InputError
-from longcheck.models.encoders import CrossEncoder, Embedder, Encoders
+from longcheck.models.encoders import CrossEncoder, Encoders
 from longcheck.models.hub import model_folder
 from longcheck.models.linear import quick_linear
 from longcheck.models.runtime import Runtime
@@ -29,13 +29,6 @@ def test_the_packed_pass_equals_the_library_s_whatever_the_batch(setting):
     together = packed.encode(PAIRS)
     torch.testing.assert_close(together, plain.encode(PAIRS), atol=1e-3, rtol=0)
     torch.testing.assert_close(packed.encode(PAIRS[:1])[0], together[0][:1], atol=1e-4, rtol=0)
-
-
-def test_the_packed_embedder_equals_the_library_s():
-    folder = model_folder(Settings().embedding_model, offline=False, notify=print)
-    texts = [text for pair in PAIRS for text in pair]
-    plain, packed = (Embedder(folder, Runtime("cpu", torch.float32), packed=packed) for packed in (False, True))
-    torch.testing.assert_close(packed.embed(texts), plain.embed(texts), atol=1e-4, rtol=0)
 
 
 @needs_int8
