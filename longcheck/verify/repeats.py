@@ -11,12 +11,12 @@ from longcheck.text.terms import terms
 SIMILARITY = 0.9
 
 
-class Embedder(Protocol):
+class SentenceEncoder(Protocol):
     def embed(self, texts: Sequence[str]) -> Tensor: ...
 
 
 class Repeats:
-    def __init__(self, embedder: Embedder) -> None:
+    def __init__(self, embedder: SentenceEncoder) -> None:
         self._embedder = embedder
 
     def of(self, text: str, earlier: Sequence[str]) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from longcheck.errors import InputError
 from longcheck.lab.lora.alpaca import AlpacaRecord
-from longcheck.lab.lora.loss import Tokens
+from longcheck.lab.lora.loss import SampleTokens
 from longcheck.lab.lora.training import LoraOptions, Training
 from longcheck.models.chat.adapter import AdapterNote
 from longcheck.models.chat.loading import context_length, encode_prompt, load_pretrained
@@ -39,8 +39,8 @@ def finetune(
     return Training(model, name, fitting, options, out).run(restart=restart, notify=notify, advance=advance)
 
 
-def tokens_of(record: AlpacaRecord, tokenizer: Any) -> Tokens:
+def tokens_of(record: AlpacaRecord, tokenizer: Any) -> SampleTokens:
     taught = record.output[: record.taught_characters]
     answer = tokenizer.encode(taught, add_special_tokens=False, split_special_tokens=True)
     ending = [] if record.taught_characters or tokenizer.eos_token_id is None else [tokenizer.eos_token_id]
-    return Tokens(tuple(encode_prompt(tokenizer, record.messages)), (*answer, *ending))
+    return SampleTokens(tuple(encode_prompt(tokenizer, record.messages)), (*answer, *ending))

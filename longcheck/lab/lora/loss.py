@@ -14,7 +14,7 @@ TOKENS_AT_ONCE = 1024
 _IGNORED = -100
 
 
-class Tokens(NamedTuple):
+class SampleTokens(NamedTuple):
     prompt: tuple[int, ...]
     answer: tuple[int, ...]
 
@@ -23,14 +23,14 @@ class Tokens(NamedTuple):
         return len(self.prompt) + len(self.answer)
 
 
-def passes(batch: Sequence[Tokens], *, sharing: bool) -> Iterator[list[Tokens]]:
+def passes(batch: Sequence[SampleTokens], *, sharing: bool) -> Iterator[list[SampleTokens]]:
     """Groups that fit in memory, and in which padding and lost sharing cost less than a group more would."""
 
-    def cost(group: Sequence[Tokens]) -> int:
+    def cost(group: Sequence[SampleTokens]) -> int:
         shared = _shared_length(group) if sharing else 0
         return shared + len(group) * (max(each.size for each in group) - shared)
 
-    group: list[Tokens] = []
+    group: list[SampleTokens] = []
     for each in sorted(batch, key=lambda each: each.size):
         if group and cost([*group, each]) > min(TOKENS_AT_ONCE, cost(group) + each.size):
             yield group
@@ -45,7 +45,7 @@ def can_share(model: Any) -> bool:
     return bool(memory.is_croppable and not any(memory.is_sliding))
 
 
-def answer_loss(model: Any, group: Sequence[Tokens], *, sharing: bool) -> torch.Tensor:
+def answer_loss(model: Any, group: Sequence[SampleTokens], *, sharing: bool) -> torch.Tensor:
     """Summed over the group's answer tokens."""
     shared = _shared_length(group) if sharing and len(group) > 1 else 0
     options: dict[str, Any] = {"use_cache": bool(shared)}
@@ -65,7 +65,7 @@ def answer_loss(model: Any, group: Sequence[Tokens], *, sharing: bool) -> torch.
     return torch.nn.functional.cross_entropy(logits[taught].float(), targets[:, places][taught], reduction="sum")
 
 
-def _shared_length(group: Sequence[Tokens]) -> int:
+def _shared_length(group: Sequence[SampleTokens]) -> int:
     """Short of a prompt's last token, which predicts the answer's first."""
     prompts = [each.prompt[:-1] for each in group]
     return sum(takewhile(bool, (a == b for a, b in zip(min(prompts), max(prompts), strict=False))))

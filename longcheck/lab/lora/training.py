@@ -19,7 +19,7 @@ from peft.helpers import disable_input_dtype_casting
 
 from longcheck.errors import InputError
 from longcheck.files import write_whole
-from longcheck.lab.lora.loss import Tokens, answer_loss, can_share, passes
+from longcheck.lab.lora.loss import SampleTokens, answer_loss, can_share, passes
 from longcheck.models.chat.adapter import (
     CHECKPOINT_FILE,
     CONFIG_FILE,
@@ -45,7 +45,9 @@ class LoraOptions:
 
 
 class Training:
-    def __init__(self, model: Any, name: str, records: Sequence[Tokens], options: LoraOptions, folder: Path) -> None:
+    def __init__(
+        self, model: Any, name: str, records: Sequence[SampleTokens], options: LoraOptions, folder: Path
+    ) -> None:
         self._name, self._records, self._options, self._folder = name, records, options, folder
         self._base = base_digest(model)
         self._run = hashlib.sha256(json.dumps([self._base, asdict(options), records]).encode()).hexdigest()[:16]
@@ -81,12 +83,12 @@ class Training:
             advance(step + 1, len(batches))
         return self._save_adapter()
 
-    def _batches(self) -> list[list[Tokens]]:
+    def _batches(self) -> list[list[SampleTokens]]:
         chance, size = random.Random(self._options.seed), self._options.batch_size
         epochs = [chance.sample(self._records, len(self._records)) for _ in range(self._options.epochs)]
         return [epoch[start : start + size] for epoch in epochs for start in range(0, len(epoch), size)]
 
-    def _step(self, batch: Sequence[Tokens]) -> float:
+    def _step(self, batch: Sequence[SampleTokens]) -> float:
         answer_tokens, total = sum(len(each.answer) for each in batch), 0.0
         self._optimizer.zero_grad()
         try:

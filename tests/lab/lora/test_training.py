@@ -17,7 +17,7 @@ from longcheck.errors import InputError
 from longcheck.evidence.pool import Pool
 from longcheck.lab.lora.alpaca import AlpacaRecord
 from longcheck.lab.lora.finetuning import tokens_of
-from longcheck.lab.lora.loss import TOKENS_AT_ONCE, Tokens, answer_loss, can_share, passes
+from longcheck.lab.lora.loss import TOKENS_AT_ONCE, SampleTokens, answer_loss, can_share, passes
 from longcheck.models.chat import ChatRequest, Message, open_chat
 from longcheck.settings import Settings
 from longcheck.verify.llm import LlmReasoner
@@ -131,8 +131,8 @@ def test_loss_and_gradients_are_those_of_the_answers_in_whole_prompts(window, ma
     shape = {"use_sliding_window": True, "sliding_window": window, "max_window_layers": 1} if window else {}
     model = AutoModelForCausalLM.from_pretrained(make_qwen(**shape))
     opening = tuple(range(10, 40))
-    batch = [Tokens((*opening, *range(50, 50 + at)), tuple(range(5, 9 - at))) for at in range(4)]
-    batch += [Tokens((*opening, 7, 8, 9), (3, 4)), Tokens((2,), (3,))]
+    batch = [SampleTokens((*opening, *range(50, 50 + at)), tuple(range(5, 9 - at))) for at in range(4)]
+    batch += [SampleTokens((*opening, 7, 8, 9), (3, 4)), SampleTokens((2,), (3,))]
 
     def whole(prompt, answer):
         labels = torch.tensor([(-100,) * len(prompt) + answer])
@@ -148,7 +148,7 @@ def test_loss_and_gradients_are_those_of_the_answers_in_whole_prompts(window, ma
 
 
 def test_a_large_batch_is_read_in_bounded_passes():
-    batch = [Tokens((*range(300), at, *range(50)), (1,)) for at in range(100)]
+    batch = [SampleTokens((*range(300), at, *range(50)), (1,)) for at in range(100)]
     groups = list(passes(batch, sharing=True))
     assert sorted(each for group in groups for each in group) == batch
     assert max(map(len, groups)) == (TOKENS_AT_ONCE - 300) // 52
