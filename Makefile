@@ -40,4 +40,4 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest $(if $(PACKS),--packs=$(PACKS))

@@ -38,7 +38,7 @@ def timed(owner, method, name_of):
 
 def encoder_name(model: PackedTransformer, texts) -> str:
     name = {3: "NLI model", 1: "reranker", 0: "embedder"}[len(model.labels)]
-    count, depth = sum(map(len, texts)), len(model._layers)
+    count, depth = sum(map(len, texts)), len(model.layers)
     tokens[name] += count
     # A layer has 12 width² weights. In a classifier's last one, only 3 of the 12 meet every token.
     operations[name] += 2 * model.width**2 * count * (12 * depth - (9 if model.labels else 0))
@@ -80,7 +80,7 @@ def main() -> None:
     timed(PackedTransformer, "classify", encoder_name)
     timed(PackedTransformer, "token_sums", encoder_name)
     timed(NetworkReadout, "score", lambda *_: "graph network")
-    timed(Shortlist, "best", lambda *_: "shortlist")
+    timed(Shortlist, "matches", lambda *_: "shortlist")
     timed(DocumentRetriever, "search", lambda *_: "index")
     started = time.perf_counter()
     for _, answer in groupby(rows, key=lambda row: row.get("document", row["id"])):

@@ -78,6 +78,7 @@ class Settings(BaseSettings):
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     languages: Names = ("en",)
     weights: Path | None = None
+    reader: Path | None = None
     authority: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=dict)
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"

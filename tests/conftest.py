@@ -10,6 +10,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--packs", type=lambda name: Path(name).resolve(), help="the folder that holds dev/ragtruth")
+
+
 @pytest.fixture(autouse=True)
 def own_state(tmp_path, monkeypatch):
     """Keep all that a test stores in its own folder, and the developer's settings out of it."""

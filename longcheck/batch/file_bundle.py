@@ -12,7 +12,7 @@ from longcheck.errors import InputError
 from longcheck.retrieval.sources import source_files
 from longcheck.settings import Settings
 
-_MAY_NAME_A_PATH = ("nli_model", "rerank_model", "embedding_model", "model", "adapter", "weights", "prompts")
+_MAY_NAME_A_PATH = ("nli_model", "rerank_model", "embedding_model", "model", "adapter", "weights", "reader", "prompts")
 _IN_PROCESS = "hf:"
 
 

@@ -38,7 +38,7 @@ def score_meaning(summary: Summary) -> str:
 
 def summary_lines(summary: Summary) -> Iterator[str]:
     figure = score_figure(summary)
-    yield (f"Score {figure}. " if figure else "") + score_meaning(summary)
+    yield (f"{figure} confirmed. " if figure else "") + score_meaning(summary)
     verdicts = (f"{name.lower()} {getattr(summary.counts, verdict):,}" for verdict, name in VERDICT_NAMES.items())
     recalled = f" ({count:,} only by the model's own knowledge)" if (count := summary.supported_by_knowledge) else ""
     yield f"Claims: {', '.join(verdicts)}{recalled}."

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from longcheck.batch.results import Result
+from longcheck.report.problems import proof_of
 
 _COLUMNS = ("id", "score", "claim", "verdict", "p_true", "confidence", "evidence", "source", "error", "prompt")
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
@@ -37,14 +38,14 @@ def _lines(result: Result) -> Iterator[dict[str, object]]:
     if not report.claims:
         yield shared | {"verdict": "no claims"}
     for claim in report.claims:
-        proof = claim.evidence[0] if claim.basis == "evidence" and claim.evidence else None
+        proof = proof_of(claim)
         yield shared | {
             "claim": claim.text,
             "verdict": claim.verdict,
             "p_true": claim.p_true,
             "confidence": None if claim.error else claim.confidence,
-            "evidence": proof and proof.text,
-            "source": "the model's own knowledge" if claim.basis == "knowledge" else proof and proof.url,
+            "evidence": " … ".join(each.text for each in proof) or None,
+            "source": "the model's own knowledge" if claim.basis == "knowledge" else proof[0].url if proof else None,
             "error": claim.error and claim.error.message,
         }
 

@@ -16,7 +16,7 @@ from longcheck.claims.given import given_claims
 from longcheck.documents.markdown import parse_markdown
 from longcheck.errors import InputError
 from longcheck.records import CheckedClaim, Claim, Counts, Document, Extraction, Report, Usage
-from longcheck.report.score import score_of
+from longcheck.report.score import estimate_of, score_of
 from longcheck.retrieval.factory import RetrieverFactory
 from longcheck.retrieval.own import Contexts
 from longcheck.retrieval.retriever import Retriever
@@ -80,7 +80,7 @@ class Checker:
                 extraction = self.extract(document, question=question)
             else:
                 document, extraction = given_claims(claims or (), document)
-            checked = self._verify(extraction.claims, retriever, bool(providers), deadline, on_progress)
+            checked = self._verify(extraction, retriever, bool(providers), deadline, on_progress)
             spent = Usage(**{name: value - getattr(spent_before, name) for name, value in self._engine.usage})
             usage = retriever.usage + spent + Usage(seconds=round(time.monotonic() - started, 3))
         counts = Counts.of(checked)
@@ -89,6 +89,7 @@ class Checker:
             title=document.title,
             question=question,
             score=score_of(counts),
+            estimate=estimate_of(checked) if self._engine.calibrated else None,
             complete=not counts.failed,
             counts=counts,
             claims=checked,
@@ -131,13 +132,14 @@ class Checker:
 
     def _verify(
         self,
-        claims: Sequence[Claim],
+        extraction: Extraction,
         retriever: Retriever,
         on_the_web: bool,
         deadline: float | None,
         on_progress: OnProgress | None,
     ) -> tuple[CheckedClaim, ...]:
-        verifier = self._engine.verifier(on_the_web=on_the_web)
+        claims = extraction.claims
+        verifier = self._engine.verifier(extraction, on_the_web=on_the_web)
         report_progress = on_progress or (lambda finished, total: None)
         report_progress((), len(claims))
         done: dict[int, CheckedClaim] = {}
@@ -160,7 +162,7 @@ class Checker:
                 self._notify(notice)
 
 
-_PLACES = ("sources", "weights", "prompts")
+_PLACES = ("sources", "weights", "reader", "prompts")
 
 
 def check(text: str, *, question: str = "", contexts: Contexts | None = None, **settings: Any) -> Report:

@@ -14,7 +14,7 @@ from longcheck.checker.experiment import Experiment
 from longcheck.claims.decomposer import Decomposer
 from longcheck.errors import CheckError
 from longcheck.models.chat import Chat, open_chat
-from longcheck.records import Usage
+from longcheck.records import Extraction, Usage
 from longcheck.settings import Settings
 from longcheck.text.language import language_of
 from longcheck.verify.verifier import Verifier
@@ -39,7 +39,7 @@ class Engine(ABC):
         self._experiment = experiment
 
     @abstractmethod
-    def verifier(self, *, on_the_web: bool) -> Verifier:
+    def verifier(self, extraction: Extraction, *, on_the_web: bool) -> Verifier:
         """A new one, for one document."""
 
     @property
@@ -64,8 +64,7 @@ class Engine(ABC):
     def scoring(self) -> "ScoringModels":
         from longcheck.checker.scoring import ScoringModels
 
-        shortcuts = not self._experiment or self._experiment.shortcuts
-        return ScoringModels(self._settings, self._notify, quick=self._quick_scoring, shortcuts=shortcuts)
+        return ScoringModels(self._settings, self._notify, quick=self._quick_scoring)
 
     @cached_property
     def decomposer(self) -> Decomposer:
@@ -94,10 +93,12 @@ class Engine(ABC):
 class EmbeddedEngine(Engine):
     _quick_scoring = True
 
-    def verifier(self, *, on_the_web: bool) -> Verifier:
+    def verifier(self, extraction: Extraction, *, on_the_web: bool) -> Verifier:
         from longcheck.verify.embedded import EmbeddedReasoner
 
-        return replace(self._loop(EmbeddedReasoner(), on_the_web), refusal=self._refusal, rereads=True)
+        loop = self._loop(EmbeddedReasoner(), on_the_web)
+        # No one page on the web is likely to hold all of a sentence, and each search is dear.
+        return replace(loop, refusal=self._refusal, rereads=True, sentences={} if on_the_web else extraction.sentences)
 
     @property
     def calibrated(self) -> bool:
@@ -126,7 +127,7 @@ class LlmEngine(Engine):
         super().__init__(settings, notify, experiment)
         self._chat = chat
 
-    def verifier(self, *, on_the_web: bool) -> Verifier:
+    def verifier(self, extraction: Extraction, *, on_the_web: bool) -> Verifier:
         from longcheck.verify.llm import LlmReasoner
 
         settings = self._settings

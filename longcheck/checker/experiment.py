@@ -19,5 +19,3 @@ class Experiment:
     """It enters the fingerprint, so that one method never resumes from another's results."""
     baseline: Callable[[Chat, Settings, IsRepeat], Verifier] | None = None
     """Takes the place of the LLM engine's loop."""
-    shortcuts: bool = True
-    """Whether scoring may save time by reading less."""

@@ -12,56 +12,62 @@ from longcheck.evidence.scorer import EvidenceScorer
 from longcheck.graph.weights import SHIPPED_NESTED_WEIGHTS, SHIPPED_WEIGHTS, load_weights
 from longcheck.models.encoders import Encoders
 from longcheck.models.layered import load_layered
+from longcheck.models.reader_adapter import ReaderAdapter, reader_adapter_for
 from longcheck.settings import NESTED_MODEL, Settings
 from longcheck.text.language import language_of
 from longcheck.verify.repeats import Repeats
 
+_REMEDY = "`longcheck train` makes new ones"
+
 
 class ScoringModels:
-    def __init__(self, settings: Settings, notify: Callable[[str], None], *, quick: bool, shortcuts: bool) -> None:
+    def __init__(self, settings: Settings, notify: Callable[[str], None], *, quick: bool) -> None:
         """`quick` shortens the shortlist, for an engine whose time goes on the encoders."""
         self._settings = settings
-        authority = Authority(settings.authority)
-        self.encoders = Encoders(settings, notify)
-        self.repeats = Repeats(self.encoders)
         self.warnings: tuple[str, ...] = ()
         self.names = {
             "nli": settings.nli_model,
             "rerank": settings.rerank_model,
             "embedding": settings.embedding_model,
-            "precision": self.encoders.runtime.precision,
         }
-        readout = self._choose_readout(notify)
-        self.calibrated = isinstance(readout, NetworkReadout)
+        readout, adapter = self._choose_models(notify)
+        self.encoders = Encoders(settings, notify, adapter)
+        self.repeats = Repeats(self.encoders)
+        self.names |= {"precision": self.encoders.runtime.precision} | ({"reader": adapter.digest} if adapter else {})
+        self.calibrated = isinstance(readout, NetworkReadout) and not self.warnings
         self.scorer = EvidenceScorer(
-            Builder(self.encoders, authority),
+            Builder(self.encoders, Authority(settings.authority)),
             readout,
             can_read=lambda claim: language_of(claim) in settings.languages,
             use_filter=settings.filter,
-            threshold=settings.threshold,
-            shortlist=QUICK_SHORTLIST if quick and shortcuts else SHORTLIST,
-            shortcuts=shortcuts,
+            shortlist=QUICK_SHORTLIST if quick else SHORTLIST,
         )
 
-    def _choose_readout(self, notify: Callable[[str], None]) -> Readout:
+    def _choose_models(self, notify: Callable[[str], None]) -> tuple[Readout, ReaderAdapter | None]:
+        """Graph weights go with the encoders that they were trained over, and so with the adapter or without it."""
         settings = self._settings
+        adapter = reader_adapter_for(settings)
         if not settings.graph:
-            return PlainReadout()
+            return PlainReadout(), adapter
         path = settings.weights or (SHIPPED_NESTED_WEIGHTS if settings.graph_encoder == "nested" else SHIPPED_WEIGHTS)
         network, note = load_weights(path)
         kind = "nested" if note.nested_size else "stacked"
         if settings.graph_encoder not in (None, kind):
             raise InputError(f"the weights {path} are for --graph-encoder {kind}, not {settings.graph_encoder}")
-        if (note.nli_model, note.rerank_model) == (settings.nli_model, settings.rerank_model):
-            self.names["graph"] = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-            if kind == "stacked":
-                return NetworkReadout(network, note.calibration)
-            self.names["nested"] = NESTED_MODEL
-            return NetworkReadout(network, note.calibration, load_layered(settings, notify))
-        belong = f"belong to {note.nli_model} and {note.rerank_model}"
-        if settings.weights:
-            raise InputError(f"the weights {path} {belong}: name those encoders, or run `longcheck train` for yours")
-        self.warnings = (
-            f"the graph's weights {belong}, so passages were read without it; `longcheck train` makes new ones",
-        )
-        return PlainReadout()
+        if (note.nli_model, note.rerank_model) != (settings.nli_model, settings.rerank_model):
+            belong = f"belong to {note.nli_model} and {note.rerank_model}"
+            if settings.weights:
+                raise InputError(
+                    f"the weights {path} {belong}: name those encoders, or run `longcheck train` for yours"
+                )
+            self.warnings = (f"the graph's weights {belong}, so passages were read without it; {_REMEDY}",)
+            return PlainReadout(), adapter
+        if not note.reader and not settings.reader:
+            adapter = None
+        if note.reader != (adapter.digest if adapter else None):
+            self.warnings = (f"the graph's weights were trained over another reader, and are uncalibrated; {_REMEDY}",)
+        self.names["graph"] = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+        if kind == "stacked":
+            return NetworkReadout(network, note.calibrations), adapter
+        self.names["nested"] = NESTED_MODEL
+        return NetworkReadout(network, note.calibrations, load_layered(settings, notify)), adapter

@@ -25,6 +25,7 @@ class ClaimCollector:
         self.memory = Memory()
         self.claims: list[Claim] = []
         self.skipped: list[Skipped] = []
+        self.sentences: dict[str, str] = {}
 
     def skip(self, span: Span, reason: str) -> None:
         self.skipped.append(Skipped(spans=(span,), reason=reason))
@@ -57,6 +58,7 @@ class ClaimCollector:
         grammar, sealed = self.grammar_for(sentence), sentence.sealed
         parts = atomic_parts(draft.capitalised(), grammar, sealed) if split else [draft.capitalised()]
         settled: dict[int, Mention | None] = {}
+        unsplit = self._unsplit(sentence, draft, scope) if len(parts) > 1 else None
         claims = []
         for index, part in enumerate(parts):
             written = grammar.parse(part, sealed)
@@ -74,6 +76,14 @@ class ClaimCollector:
                 self.skipped.append(Skipped(spans=claim.spans, reason=reason))
             else:
                 self.claims.append(claim)
+                if unsplit:
+                    self.sentences.setdefault(claim.text, unsplit)
+
+    def _unsplit(self, sentence: Prose, draft: Draft, scope: str) -> str:
+        """The statement as it was written, but able to stand alone."""
+        written = self.grammar.parse(draft.capitalised(), sentence.sealed)
+        named = resolved(written, self.memory, {})[0] if written else draft
+        return placed_claims(sentence, [joined(scope, named).capitalised()])[0].text
 
 
 def _position(placed: tuple[Draft, Claim]) -> Span:

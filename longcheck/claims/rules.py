@@ -28,5 +28,6 @@ class RuleDecomposer:
             text=document.text,
             claims=merge_repeats(collector.claims),
             skipped=tuple(collector.skipped),
+            sentences=collector.sentences,
             warnings=(NO_PARSER,) if self._parser is None else (),
         )

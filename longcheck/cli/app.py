@@ -25,6 +25,7 @@ _COMMANDS = {
     "cache": "cache",
     "eval": "evaluate",
     "train": "train",
+    "train-reader": "train",
     "finetune": "finetune",
 }
 
@@ -36,7 +37,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"longcheck.cli.{_COMMANDS[cmd_name]}"), f"{cmd_name}_command")
+        module = import_module(f"longcheck.cli.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
         return command
 
 

@@ -36,6 +36,7 @@ cache_dir_option = click.option("--cache-dir", metavar="DIR", help="Where search
 
 encoder_options = together(
     click.option("--nli-model", metavar="NAME", help="The entailment encoder: a hub name or a folder."),
+    click.option("--reader", metavar="PATH", help="An adapter for --nli-model, made by `longcheck train-reader`."),
     click.option("--rerank-model", metavar="NAME", help="The relevance encoder."),
     click.option("--embedding-model", metavar="NAME", help="The encoder that spots repeated queries."),
     click.option("--graph-encoder", metavar="stacked|nested", help="Where graph attention runs.  [default: stacked]"),

@@ -1,4 +1,4 @@
-"""`longcheck train`."""
+"""`longcheck train` and `longcheck train-reader`."""
 
 import re
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ def train_command(
 ) -> Status:
     """Train the graph network.
 
-    Each PACK is a folder of labelled claims and pages; =N takes a seeded sample of N claims. Encoder outputs are
+    Each PACK is a folder of labelled claims or answers; =N takes a seeded sample of N claims. Encoder outputs are
     cached, so a stopped run resumes; only the training steps start again.
     """
     from longcheck.lab.training import TrainingOptions, train
@@ -47,6 +47,32 @@ def train_command(
     )
     click.echo(note.model_dump_json(indent=1, exclude_none=True))
     tell(f"wrote {out}: use it with --weights")
+    return Status.DONE
+
+
+@click.command("train-reader")
+@click.argument("packs", nargs=-1, required=True, metavar="PACK=N...")
+@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
+@click.option("--constructed", default=0, type=click.IntRange(0), metavar="N", help="Add N constructed examples.")
+@click.option("--seed", default=0, show_default=True, help="The seed of the samples and the training.")
+@click.option("--nli-model", metavar="NAME", help="The entailment encoder: a hub name or a folder.")
+@cache_dir_option
+def train_reader_command(packs: Sequence[str], out: Path, constructed: int, seed: int, **options: Any) -> Status:
+    """Train the reader's adapter.
+
+    Each PACK is a folder of labelled answers or claims, from which N examples are drawn. A stopped run resumes.
+    """
+    from longcheck.lab.reader.training import ReaderOptions, train_reader
+
+    sizes = {}
+    for pack, size in map(_pack_and_size, packs):
+        if size is None:
+            raise InputError(f"say how many examples to draw from {pack}, as in {pack}=500")
+        sizes[pack] = size
+    check_outputs([out], [file for pack in sizes for file in pack.iterdir()])
+    metadata = train_reader(ReaderOptions(sizes, constructed, seed), settings_from(options), out, tell, progress)
+    click.echo(metadata.model_dump_json(indent=1))
+    tell(f"wrote {out}: give it as --reader to `longcheck train`, and then to checks with those --weights")
     return Status.DONE
 
 

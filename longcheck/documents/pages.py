@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from longcheck.documents.decoding import decode, well_formed
+from longcheck.documents.fields import field_paragraphs
 from longcheck.documents.formats import SUFFIXES, file_bytes, format_of, reading
 from longcheck.documents.jsonl import stored_pages
 from longcheck.documents.limits import MAX_DOCUMENT_CHARACTERS, MAX_SOURCE_CHARACTERS, check_limit
@@ -20,7 +21,8 @@ _MOST_PAGE_LINKS = 10
 
 def parse_page(page: Page, *, own: bool) -> ParsedPage:
     """Read a page whose text is plain or light Markdown. Its `links` have no place, so each paragraph gets them."""
-    paragraphs = plain_paragraphs(well_formed(page.text), page.url)
+    text = well_formed(page.text)
+    paragraphs = field_paragraphs(text.lstrip("\ufeff")) or plain_paragraphs(text, page.url)
     # A link that is no address may be the id of another stored page.
     targets = (outside_link(page.url, link) or link for link in page.links[:_MOST_PAGE_LINKS])
     if links := tuple(Link(url=url) for url in targets if url != page.url and not url.lower().startswith("file:")):

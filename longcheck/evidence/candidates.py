@@ -1,12 +1,13 @@
-"""The passages that have been ranked for one claim, and what the encoders made of them."""
+"""What has been found for one claim, and what the encoders made of it."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from longcheck.evidence.guards import is_instruction
-from longcheck.evidence.nodes import EvidenceNode, NliResult
+from longcheck.evidence.authority import Authority
+from longcheck.evidence.excerpts import Excerpt
+from longcheck.evidence.nodes import EvidenceNode, Selection
 from longcheck.records import Passage
 
 
@@ -15,32 +16,33 @@ class Candidates:
     """Scoring changes only its own copy."""
 
     claim: str = ""
+    passages: list[Passage] = field(default_factory=list)
     relevance: dict[Passage, float] = field(default_factory=dict)
     answers: list[Passage] = field(default_factory=list)
-    """What follow-up queries found for the parts of the claim that were still open."""
-    nodes: dict[Passage, EvidenceNode] = field(default_factory=dict)
-    joint_results: dict[tuple[Passage, ...], NliResult] = field(default_factory=dict)
+    """What follow-up queries found for the words that were not borne out."""
+    selections: tuple[Selection, ...] = ()
+    """The excerpts that make up the claim's graph."""
+    nodes: dict[Excerpt, EvidenceNode] = field(default_factory=dict)
 
     def copy_for(self, claim: str) -> "Candidates":
-        return Candidates(claim, dict(self.relevance), list(self.answers), dict(self.nodes), dict(self.joint_results))
+        return Candidates(
+            claim, list(self.passages), dict(self.relevance), list(self.answers), self.selections, dict(self.nodes)
+        )
 
     @property
     def has_found_its_subject(self) -> bool:
         return bool(self.answers) or any(logit > 0 for logit in self.relevance.values())
 
-    def unseen(self, found: Iterable[Passage]) -> list[Passage]:
-        """Those that are new, counting copies of one passage once."""
-        seen = {_wording(passage.text) for passage in self.relevance}
-        fresh = []
-        for passage in found:
-            wording = _wording(passage.text)
-            if wording not in seen and not is_instruction(passage.text):
-                seen.add(wording)
-                fresh.append(passage)
-        return fresh
-
-    def ranked(self) -> list[Passage]:
-        return sorted(self.relevance, key=lambda passage: -self.relevance[passage])
+    def unseen(self, found: Iterable[Passage], authority: Authority) -> list[Passage]:
+        """Those that are new. Of a passage that stands on several sites, that is the most authoritative copy."""
+        known = set(self.passages)
+        fresh = [passage for passage in dict.fromkeys(found) if passage not in known]
+        by_trust = sorted(fresh, key=lambda passage: -authority.of(passage.url, own=passage.own))
+        originals: dict[str, Passage] = {}
+        for passage in (*self.passages, *by_trust):
+            originals.setdefault(_wording(passage.text), passage)
+        # Among the user's own records, equal fields are no copies.
+        return [passage for passage in fresh if passage.own or originals[_wording(passage.text)] is passage]
 
 
 @lru_cache(maxsize=2048)

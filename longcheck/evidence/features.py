@@ -3,9 +3,13 @@
 import math
 from collections.abc import Sequence
 
+from longcheck.evidence.premises import body_of, terms_of
+from longcheck.records import Passage
 from longcheck.text.negation import NEGATION
 from longcheck.text.terms import located_terms, terms
 from longcheck.text.values import ValueComparison, compare_values
+
+_MOST, _MUCH = 0.6, 0.35
 
 
 def names_in(claim: str) -> set[str]:
@@ -36,10 +40,17 @@ def match_features(claim: str, text: str, comparisons: Sequence[ValueComparison]
     ]
 
 
-def may_dispute(claim: str, text: str) -> bool:
-    """A sign, cheaper than the NLI model, that a text might contradict a claim."""
-    negations_differ = bool(NEGATION.search(claim)) != bool(NEGATION.search(text))
-    return negations_differ or any(each.outcome == "differs" for each in compare_values(claim, text))
+def is_close(claim: str, passage: Passage) -> bool:
+    """Whether a passage has most of the claim's words, or a good part of them and another value."""
+    share = _share(set(terms(claim)), terms_of([passage]))
+    has_another_value = any(each.outcome == "differs" for each in compare_values(claim, body_of(passage)))
+    return share >= (_MUCH if has_another_value else _MOST)
+
+
+def may_dispute(claim: str, passage: Passage) -> bool:
+    """Whether a passage lacks a word of the claim, or differs from it in negation."""
+    negations_differ = bool(NEGATION.search(claim)) != bool(NEGATION.search(passage.text))
+    return negations_differ or bool(set(terms(claim)) - terms_of([passage]))
 
 
 def _share(wanted: set[str], found: set[str]) -> float:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from longcheck.evidence.candidates import Candidates
-from longcheck.records import Difference, Evidence
+from longcheck.records import Difference, Evidence, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,5 +17,7 @@ class Pool:
     p_true: float = 0.5
     differences: tuple[tuple[str, Difference], ...] = ()
     """The passages whose values rule out one of the claim's, by their text."""
+    unsupported: tuple[Span, ...] = ()
+    """The claim's words that they do not bear out."""
     candidates: Candidates = field(default_factory=Candidates, compare=False, repr=False)
     """All that was ranked and read on the way here, so that the next search's scoring reads nothing twice."""

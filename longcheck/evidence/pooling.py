@@ -1,16 +1,19 @@
 """From a scored graph to the pool that reasoners and readers see."""
 
+from collections.abc import Iterator, Sequence
+
 from longcheck.evidence.nodes import ClaimGraph, EvidenceNode
 from longcheck.evidence.pool import Pool
+from longcheck.evidence.premises import body_of
+from longcheck.evidence.quotes import doubted_words, marks_of, quotes_of
 from longcheck.evidence.readout import GraphScore, NodeScore
 from longcheck.graph.weights import Calibration
-from longcheck.records import Difference, Evidence, Passage, Reference, Span, Stance
-from longcheck.text.terms import located_terms, terms
+from longcheck.records import Difference, Evidence, Passage, Reference, Stance
 from longcheck.text.values import compare_values
 
 _STANCES: tuple[Stance, ...] = ("supports", "neutral", "refutes")
-_OUTRIGHT = 0.9
-# With this share of another's quality a passage is its peer: a forum is none to a ministry.
+_OUTRIGHT = 0.8
+# With this share of another's quality a source is its peer: a forum is none to a ministry.
 _PEER = 0.85
 
 
@@ -18,21 +21,31 @@ def pool_of(claim: str, graph: ClaimGraph, score: GraphScore, calibration: Calib
     supported = score.supported if graph.may_support else 0.0
     refuted = score.refuted if graph.may_refute else 0.0
     stances = [_stance(node, scored) for node, scored in zip(graph.nodes, score.nodes, strict=True)]
+    side = 0 if supported > refuted else 2
+    able = [at for at, node in enumerate(graph.nodes) if _allowed(node)[side]] or range(len(graph.nodes))
+    deciding = max(able, key=lambda at: score.nodes[at].stances[side])
     if max(supported, refuted) > 0.5:
-        side = 0 if supported > refuted else 2
-        if _is_disputed(graph, score, stances, side):
-            supported = refuted = 0.5
-        elif _STANCES[side] not in stances:
-            for at in _jointly_deciding(claim, graph, score, side):
-                stances[at] = _STANCES[side]
-    evidence = [_evidence(claim, *parts) for parts in zip(graph.nodes, score.nodes, stances, strict=True)]
-    differences = [(node.passage.text, difference) for node in graph.nodes if (difference := _difference(node))]
+        stances[deciding] = _STANCES[side]
+    is_disputed = _is_disputed(graph, score, stances, side)
+    if is_disputed:
+        supported = refuted = 0.5
+    # Where sources were also read apart, each passage keeps the stance of its own source.
+    evidence: dict[tuple[str, str], Evidence] = {}
+    differences = {}
+    for number, (node, scored, stance) in enumerate(zip(graph.nodes, score.nodes, stances, strict=True), start=1):
+        for passage, each in _evidence(node, scored, stance, number):
+            if each.stance != "neutral" or (each.url, each.text) not in evidence:
+                evidence[each.url, each.text] = each
+            if difference := _difference(claim, passage):
+                differences[each.text] = difference
+    nearest = max(graph.nodes, key=lambda node: node.nli.stances[0].item())
     return Pool(
-        evidence=tuple(sorted(evidence, key=lambda each: -each.quality)),
+        evidence=tuple(sorted(evidence.values(), key=lambda each: -each.quality)),
         supported=supported,
         refuted=refuted,
         p_true=calibration.p_true(supported, refuted, graph.lean),
-        differences=tuple(differences),
+        differences=tuple(differences.items()),
+        unsupported=() if is_disputed else doubted_words(graph.nodes[deciding] if refuted > 0.5 else nearest),
     )
 
 
@@ -45,7 +58,7 @@ def plain_evidence(claim: str, passage: Passage, quality: float, stance: Stance 
         stance=stance,
         quality=round(quality, 4),
         context=" ".join(filter(None, (passage.before, passage.text, passage.after))),
-        marks=_marks(claim, passage.text),
+        marks=marks_of(claim, passage.text),
         snippet=passage.snippet,
     )
 
@@ -59,63 +72,45 @@ def _stance(node: EvidenceNode, scored: NodeScore) -> Stance:
     return _STANCES[side] if _allowed(node)[side] else "neutral"
 
 
-def _is_disputed(graph: ClaimGraph, score: GraphScore, stances: list[Stance], side: int) -> bool:
-    """Whether a peer of the deciding passage says the opposite outright. The network met few such pools in training."""
-    deciding = [each.quality for each, stance in zip(score.nodes, stances, strict=True) if stance == _STANCES[side]]
-    opposite = 2 - side
-    return any(
-        stance == _STANCES[opposite]
-        and node.nli.stances[opposite] >= _OUTRIGHT
-        and each.quality >= _PEER * max(deciding, default=0.0)
-        for node, each, stance in zip(graph.nodes, score.nodes, stances, strict=True)
-    )
+def _is_disputed(graph: ClaimGraph, score: GraphScore, stances: Sequence[Stance], side: int) -> bool:
+    """Whether sources say the opposite outright, with as much weight as those that decide.
+
+    On the web the weights add up, so one stray page cannot stand against three. Each of the user's own counts in full.
+    """
+    nodes = list(zip(graph.nodes, score.nodes, stances, strict=True))
+    deciding = [scored.quality for _, scored, stance in nodes if stance == _STANCES[side]]
+    opposed = [
+        scored.quality
+        for node, scored, stance in nodes
+        if stance == _STANCES[2 - side] and node.nli.stances[2 - side] >= _OUTRIGHT
+    ]
+    weight = max if graph.is_own else sum
+    return bool(deciding and opposed) and weight(opposed) >= _PEER * weight(deciding)
 
 
-def _jointly_deciding(claim: str, graph: ClaimGraph, score: GraphScore, side: int) -> list[int]:
-    """No passage decides alone, so name the one that leans furthest, and for support those that add to it."""
-    able = [at for at, node in enumerate(graph.nodes) if _allowed(node)[side]]
-    best, *others = sorted(able, key=lambda at: -score.nodes[at].stances[side])
-    chosen, missing = [best], set(terms(claim)) - set(terms(graph.nodes[best].passage.text))
-    for at in others if side == 0 else ():
-        if adds := missing & set(terms(graph.nodes[at].passage.text)):
-            chosen.append(at)
-            missing -= adds
-    return chosen
-
-
-def _evidence(claim: str, node: EvidenceNode, scored: NodeScore, stance: Stance) -> Evidence:
+def _evidence(node: EvidenceNode, scored: NodeScore, stance: Stance, number: int) -> Iterator[tuple[Passage, Evidence]]:
+    """The excerpt's quotes share its attention. Its lead carries the context and references, quoted or not."""
+    quotes = quotes_of(node, whole_claim=stance != "refutes")
     references = tuple(
         Reference(url=each.url, text=each.text, read=each.read, attention=_rounded(attention))
         for each, attention in zip(node.references, scored.reference_attention, strict=True)
     )
-    attention = {"attention": _rounded(scored.share), "context_attention": _rounded(scored.context_attention)}
-    return plain_evidence(claim, node.passage, scored.quality, stance).model_copy(
-        update={"references": references, **attention}
-    )
+    of_the_lead = {"references": references, "context_attention": _rounded(scored.context_attention)}
+    shown = list(dict.fromkeys([*quotes, node.lead]))
+    for passage in shown:
+        plain = plain_evidence(node.claim, passage, scored.quality, stance if passage in quotes else "neutral")
+        details = {"excerpt": number, "attention": _rounded(scored.share and scored.share / len(shown))}
+        yield passage, plain.model_copy(update=details | (of_the_lead if passage == node.lead else {}))
 
 
-def _difference(node: EvidenceNode) -> Difference | None:
+def _difference(claim: str, passage: Passage) -> Difference | None:
     """A value that rivals several of the claim's corrects the one in the most similar words, or on a tie none."""
-    rivalled = [each for each in node.comparisons if each.rival]
+    rivalled = [each for each in compare_values(claim, body_of(passage)) if each.rival]
     for each in sorted(rivalled, key=lambda each: each.outcome != "differs"):
         others = [other for other in rivalled if other.rival == each.rival and other.claimed.text != each.claimed.text]
         if each.rival and all(other.likeness < each.likeness for other in others):
             return Difference(claimed=each.claimed.text, found=each.rival.text)
     return None
-
-
-def _marks(claim: str, text: str) -> tuple[Span, ...]:
-    """The claim's words and the values that answer to its own, with neighbours joined into phrases."""
-    wanted = set(terms(claim))
-    spans = [span for term, span in located_terms(text) if term in wanted]
-    spans += [value.span for each in compare_values(claim, text) if (value := each.found)]
-    marks: list[Span] = []
-    for start, end in sorted(spans):
-        if marks and start <= marks[-1][1] + 1:
-            marks[-1] = (marks[-1][0], max(end, marks[-1][1]))
-        else:
-            marks.append((start, end))
-    return tuple(marks)
 
 
 def _rounded(value: float | None) -> float | None:

@@ -1,58 +1,60 @@
-"""How a passage is put to the encoders, so that it can be understood away from its page."""
+"""How passages are put to the encoders, so that they can be understood away from their pages."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
 
-from longcheck.evidence.guards import is_plain_statement
-from longcheck.records import Passage
+from longcheck.records import Passage, Span
 from longcheck.text.terms import terms
-from longcheck.text.values import compare_values, respell
+from longcheck.text.values import with_conversions
 
-_LEANS_BACK = re.compile(
-    r"^\W*(?:[\w,]+ ){0,5}?(?:he|she|it|they|his|her|its|their|this|these)\b"
-    r"|^(?:That|Those|Both|Such|There|However|But|Instead|Also|Yes|No)\b"
-    r"|^The [a-z]+ (?:[a-z]+ed|is|was|has|had|also)\b",
-    re.IGNORECASE,
-)
-_TITLE_WORDS = 12
+_TITLE_WORDS = 16
+_GAP = "|"
+# A short value, such as "no", is easier to read beside each of its headers.
+_WORTH_SHARING = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Premise:
+    text: str
+    spans: tuple[Span, ...]
+    """Where each passage stands in it."""
 
 
 def body_of(passage: Passage) -> str:
     """A table row reads as a sentence, since the encoders have not met tables."""
     if not passage.cells:
         return passage.text
-    return "; ".join(f"{header}: {value}" if header else value for header, value in passage.cells if value) + "."
+    parts = []
+    for value, cells in groupby(passage.cells, key=lambda cell: cell[1]):
+        headers = [header for header, _ in cells]
+        for header in [", ".join(headers)] if len(value) >= _WORTH_SHARING and all(headers) else headers:
+            parts.append(f"{header}: {value}" if header else value)
+    return "; ".join(parts) + "."
 
 
 def for_relevance(passage: Passage) -> str:
-    return _under_title(passage, body_of(passage))
+    body = body_of(passage)
+    return " ".join([*_labels(passage, body), body])
 
 
-def for_entailment(claim: str, passages: Sequence[Passage], *, widened: bool = False) -> str:
-    """One premise from one passage or several, page by page.
-
-    `widened` adds the first passage's neighbouring sentences, if they hold words of the claim that no passage does.
-    """
-    missing = unshown_terms(claim, passages)
-    pages: dict[str, list[Passage]] = {}
-    for passage in passages:
-        pages.setdefault(passage.url, []).append(passage)
-    parts = []
-    for same_page in pages.values():
-        sentences = []
-        for passage in same_page:
-            widens = widened and passage is passages[0]
-            before = _neighbour(passage, passage.before, missing) if widens else ""
-            after = _neighbour(passage, passage.after, missing) if widens else ""
-            sentences += [before or _antecedent(claim, passage), body_of(passage), after]
-        body = " ".join(respell(text, compare_values(claim, text)) for text in dict.fromkeys(sentences) if text)
-        parts.append(_under_title(same_page[0], body))
-    return " ".join(parts)
+def premise_of(claim: str, excerpt: Sequence[Passage]) -> Premise:
+    """Each passage under its title and heading, with a mark wherever text was left out."""
+    text, spans = "", []
+    for previous, passage in zip([None, *excerpt], excerpt, strict=False):
+        body = with_conversions(body_of(passage), claim)
+        above = previous if previous and previous.url == passage.url else None
+        parts = [_GAP] if previous and not (above and above.position + 1 == passage.position) else []
+        parts += _labels(passage, body, above)
+        text += "".join(f"{part} " for part in parts)
+        spans.append((len(text), len(text) + len(body)))
+        text += f"{body} "
+    return Premise(text.rstrip(), tuple(spans))
 
 
-def unshown_terms(claim: str, passages: Sequence[Passage]) -> set[str]:
-    """The claim's terms that none of the passages holds, under its title and heading."""
-    return set(terms(claim)) - set(terms(" ".join(f"{each.title} {each.heading} {each.text}" for each in passages)))
+def terms_of(passages: Sequence[Passage]) -> set[str]:
+    """With those of their titles, headings and headers."""
+    return set(terms(" ".join(f"{each.title} {each.heading} {body_of(each)}" for each in passages)))
 
 
 def surroundings(passage: Passage) -> str:
@@ -60,19 +62,15 @@ def surroundings(passage: Passage) -> str:
     return " ".join(filter(None, (passage.heading, passage.before, passage.after)))
 
 
-def _antecedent(claim: str, passage: Passage) -> str:
-    """The sentence before, if the passage leans on it and it holds words of the claim that are otherwise missing."""
-    if not _LEANS_BACK.search(passage.text):
-        return ""
-    return _neighbour(passage, passage.before, unshown_terms(claim, [passage]))
-
-
-def _neighbour(passage: Passage, text: str, missing: set[str]) -> str:
-    """Another table row would only lend its values to this one."""
-    return text if not passage.cells and missing & set(terms(text)) and is_plain_statement(text) else ""
-
-
-def _under_title(passage: Passage, body: str) -> str:
+def _labels(passage: Passage, body: str, above: Passage | None = None) -> list[str]:
+    """The title and heading, where they add a word to the passage and to the one `above` it on the same page."""
+    path, told = _path(passage), _path(above) if above else []
+    while path and told and path[0] == told[0]:
+        path, told = path[1:], told[1:]
     known = set(terms(body))
-    labels = [" ".join(label.split()[:_TITLE_WORDS]) for label in dict.fromkeys((passage.title, passage.heading))]
-    return " ".join([*(f"{label.rstrip('.')}." for label in labels if set(terms(label)) - known), body])
+    return [" ".join(label.split()[:_TITLE_WORDS]).rstrip(".") + "." for label in path if set(terms(label)) - known]
+
+
+def _path(passage: Passage) -> list[str]:
+    """A record's heading has a part for each level."""
+    return list(dict.fromkeys([passage.title, *passage.heading.removeprefix(passage.title).split(", ")]))

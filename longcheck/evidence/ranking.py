@@ -1,63 +1,97 @@
-"""Which of a search's passages are worth reading, and which of their links are worth following."""
+"""From a search's passages to the excerpts that are worth reading.
 
-from collections.abc import Sequence
+The user's own sources are trusted alike, so they are read together. Pages from the web are read apart, for the graph
+to weigh.
+"""
 
-from longcheck.evidence.builder import Builder, links_of
+from collections.abc import Iterator, Sequence
+
+from longcheck.evidence.builder import Builder
 from longcheck.evidence.candidates import Candidates
+from longcheck.evidence.excerpts import BYTES_PER_SEED, LONGEST_EXCERPT, excerpt_for
+from longcheck.evidence.features import is_close, may_dispute
 from longcheck.evidence.hits import Hits
+from longcheck.evidence.nodes import Selection
+from longcheck.evidence.shortlist import Shortlist
 from longcheck.records import Passage
 
-BEST = 3
-"""How many of a claim's most relevant passages the NLI model reads."""
 SHORTLIST, QUICK_SHORTLIST = 12, 8
 """How many passages the reranker reads. The embedded engine's time goes on that; an LLM's does not."""
-ANSWERS = 0.0
-"""The reranker's logit from which a passage is taken to answer a query."""
 _SHORTLIST_OF_A_FOLLOW_UP = 4
-# Below this relevance a passage's links are not worth a request.
-_WORTH_FOLLOWING = 2.0
+_SEEDS, _SOURCES = 4, 3
+# The reranker's logits from which a passage answers a query, and under which it is off the subject.
+_ANSWERS, _OFF_THE_SUBJECT = 0.0, -3.0
 
 
-def rank(builder: Builder, found: Sequence[Hits], shortlist: int = SHORTLIST) -> list[Candidates]:
-    """Each claim's candidates, with the most promising of the new passages scored for relevance to it."""
-    ranked = [hits.pool.candidates.copy_for(hits.claim) for hits in found]
-    fresh = []
-    for hits, candidates in zip(found, ranked, strict=True):
-        size = _SHORTLIST_OF_A_FOLLOW_UP if _is_follow_up(hits) else shortlist
-        fresh += [
-            (candidates, each) for each in builder.shortlist.best(hits.query, candidates.unseen(hits.passages), size)
-        ]
-    scores = builder.relevance([(candidates.claim, passage) for candidates, passage in fresh])
-    for (candidates, passage), score in zip(fresh, scores, strict=True):
-        candidates.relevance[passage] = score
-    for hits, candidates in zip(found, ranked, strict=True):
-        if _is_follow_up(hits):
-            candidates.answers += _answer(builder, hits, candidates)
-    return ranked
-
-
-def unread(candidates: Candidates, best: int) -> list[Passage]:
-    """Those of the best passages and the answers that are not yet nodes."""
-    wanted = dict.fromkeys([*candidates.ranked()[:best], *candidates.answers])
-    return [passage for passage in wanted if passage not in candidates.nodes]
-
-
-def links_to_follow(candidates: Candidates, best: int) -> dict[tuple[str, Passage], list[str]]:
-    """The URLs that the unread passages cite, under the keys of CitedPages."""
-    return {
-        (candidates.claim, passage): list(links)
-        for passage in unread(candidates, best)
-        if candidates.relevance[passage] >= _WORTH_FOLLOWING and (links := links_of(passage))
-    }
-
-
-def _is_follow_up(hits: Hits) -> bool:
-    return bool(hits.pool.candidates.nodes) and hits.query != hits.claim
+def rank(builder: Builder, hits: Hits, shortlist: int = SHORTLIST) -> Candidates:
+    """The claim's candidates with the new passages among them, and its excerpts chosen anew."""
+    candidates = hits.pool.candidates.copy_for(hits.claim)
+    is_follow_up = bool(candidates.selections) and hits.query != hits.claim
+    fresh = candidates.unseen(hits.passages, builder.authority)
+    candidates.passages += fresh
+    foreign = [passage for passage in fresh if not passage.own]
+    promising = builder.shortlist.best(hits.query, foreign, _SHORTLIST_OF_A_FOLLOW_UP if is_follow_up else shortlist)
+    candidates.relevance.update(zip(promising, builder.relevance(hits.claim, promising), strict=True))
+    if is_follow_up:
+        candidates.answers += _answer(builder, hits, candidates)
+    candidates.selections = (
+        *_of_own_sources(builder.shortlist, candidates),
+        *_of_the_web(builder.shortlist, candidates),
+    )
+    unranked = list({each.lead: None for each in candidates.selections if each.lead not in candidates.relevance})
+    candidates.relevance.update(zip(unranked, builder.relevance(hits.claim, unranked), strict=True))
+    return candidates
 
 
 def _answer(builder: Builder, hits: Hits, candidates: Candidates) -> list[Passage]:
     """A passage that answers the open part of a claim is worth reading, however it ranks for the whole."""
-    offered = [each for each in hits.passages if each in candidates.relevance and each not in candidates.nodes]
+    read = {(passage.url, passage.text) for each in candidates.selections for passage in each.excerpt}
+    kept = set(candidates.passages)
+    offered = [each for each in hits.passages if each in kept and (each.url, each.text) not in read]
     passages = builder.shortlist.best(hits.query, offered, _SHORTLIST_OF_A_FOLLOW_UP)
-    scores = builder.relevance([(hits.query, passage) for passage in passages])
-    return [passages[scores.index(max(scores))]] if scores and max(scores) >= ANSWERS else []
+    scores = builder.relevance(hits.query, passages)
+    return [passages[scores.index(max(scores))]] if scores and max(scores) >= _ANSWERS else []
+
+
+def _of_own_sources(shortlist: Shortlist, candidates: Candidates) -> Iterator[Selection]:
+    claim, own = candidates.claim, [passage for passage in candidates.passages if passage.own]
+    if not own:
+        return
+    answers = tuple(passage for passage in candidates.answers if passage.own)
+    if earlier := _chosen_before(candidates, answers, own=True):
+        yield from earlier
+        return
+    excerpt = excerpt_for(claim, own, shortlist, LONGEST_EXCERPT, answers)
+    ranked = shortlist.ranked(claim, excerpt)
+    yield Selection(excerpt, ranked[0], answers)
+    # Read together, two sources that disagree would pass for one that agrees.
+    best_of_each: dict[str, Passage] = {}
+    for passage in ranked:
+        best_of_each.setdefault(passage.url, passage)
+    first, *others = best_of_each.values()
+    close = [each for each in others if is_close(claim, each)]
+    if close and any(may_dispute(claim, each) for each in (first, *close)):
+        for seed in [first, *close][:_SOURCES]:
+            same_page = [passage for passage in excerpt if passage.url == seed.url]
+            yield Selection(excerpt_for(claim, same_page, shortlist, BYTES_PER_SEED // 2, [seed]), seed, answers)
+
+
+def _of_the_web(shortlist: Shortlist, candidates: Candidates) -> Iterator[Selection]:
+    relevance = {passage: score for passage, score in candidates.relevance.items() if not passage.own}
+    ranked = sorted(relevance, key=lambda passage: -relevance[passage])[:_SEEDS]
+    best = ranked[:1] + [passage for passage in ranked[1:] if relevance[passage] >= _OFF_THE_SUBJECT]
+    urls = list(dict.fromkeys(passage.url for passage in best))[:_SOURCES]
+    seeds = [each for each in best if each.url in urls] + [each for each in candidates.answers if not each.own]
+    for url in dict.fromkeys(seed.url for seed in seeds):
+        own_seeds = tuple(dict.fromkeys(seed for seed in seeds if seed.url == url))
+        if earlier := _chosen_before(candidates, own_seeds, own=False):
+            yield from earlier
+            continue
+        same_page = [passage for passage in candidates.passages if passage.url == url]
+        size = min(LONGEST_EXCERPT, BYTES_PER_SEED * len(own_seeds))
+        yield Selection(excerpt_for(candidates.claim, same_page, shortlist, size, own_seeds), own_seeds[0], own_seeds)
+
+
+def _chosen_before(candidates: Candidates, seeds: Sequence[Passage], *, own: bool) -> list[Selection]:
+    """New hits that would only change an excerpt's filling are not worth another reading."""
+    return [each for each in candidates.selections if each.lead.own == own and each.seeds == seeds]

@@ -13,7 +13,7 @@ from longcheck.graph.batching import batch_graphs
 from longcheck.graph.messages import default_edges
 from longcheck.graph.nested import NestedEncoder
 from longcheck.graph.network import EvidenceNetwork, Output
-from longcheck.graph.weights import Calibration
+from longcheck.graph.weights import Calibrations
 from longcheck.models.layered import LayeredEncoder
 
 
@@ -36,7 +36,7 @@ class GraphScore:
 
 class Readout(Protocol):
     @property
-    def calibration(self) -> Calibration: ...
+    def calibrations(self) -> Calibrations: ...
 
     def score(self, graphs: Sequence[ClaimGraph]) -> list[GraphScore]: ...
 
@@ -47,12 +47,12 @@ def quality_of(relevance: float, explicitness: float, authority: float) -> float
 
 class NetworkReadout:
     def __init__(
-        self, network: EvidenceNetwork, calibration: Calibration, frozen: LayeredEncoder | None = None
+        self, network: EvidenceNetwork, calibrations: Calibrations, frozen: LayeredEncoder | None = None
     ) -> None:
         """A nested network needs the `frozen` encoder that it was trained in."""
         self._network = network
         self._nested = NestedEncoder(frozen, network.nested, messages=network.messages) if frozen else None
-        self.calibration = calibration
+        self.calibrations = calibrations
 
     @torch.no_grad()
     def output(self, graphs: Sequence[ClaimGraph]) -> Output:
@@ -79,7 +79,10 @@ class NetworkReadout:
             )
             for at, node in enumerate(nodes)
         )
-        verdicts = self.calibration.probabilities(output.verdicts).tolist()
+        verdicts = [
+            self.calibrations.of(own=graph.is_own).probabilities(logits).tolist()
+            for graph, logits in zip(graphs, output.verdicts, strict=True)
+        ]
         return [
             GraphScore(supported, refuted, tuple(islice(scores, len(graph.nodes))))
             for graph, (supported, _, refuted) in zip(graphs, verdicts, strict=True)
@@ -89,14 +92,14 @@ class NetworkReadout:
 class PlainReadout:
     """Needs no training, so it serves any encoders: the best entailment wins, and else the best contradiction."""
 
-    calibration = Calibration()
+    calibrations = Calibrations()
 
     def score(self, graphs: Sequence[ClaimGraph]) -> list[GraphScore]:
         return [self._score(graph) for graph in graphs]
 
     def _score(self, graph: ClaimGraph) -> GraphScore:
-        stances: Sequence[list[float]] = [node.nli.stances.tolist() for node in graph.nodes]
-        supported = max(graph.together.stances[0].item(), *(each[0] for each in stances))
+        stances: Sequence[list[float]] = [_allowed_stances(node) for node in graph.nodes]
+        supported = max(each[0] for each in stances)
         # The NLI model calls much that is merely off the subject a contradiction.
         contradicted = max(each[2] * _relevance(node) for each, node in zip(stances, graph.nodes, strict=True))
         scores = [
@@ -108,6 +111,12 @@ class PlainReadout:
             for each, node in zip(stances, graph.nodes, strict=True)
         ]
         return GraphScore(supported, contradicted * (1 - supported), tuple(scores))
+
+
+def _allowed_stances(node: EvidenceNode) -> list[float]:
+    supports, _, refutes = node.nli.stances.tolist()
+    supports, refutes = supports * node.allowed.may_support, refutes * node.allowed.may_refute
+    return [supports, 1 - supports - refutes, refutes]
 
 
 def _relevance(node: EvidenceNode) -> float:

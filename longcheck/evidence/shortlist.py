@@ -10,6 +10,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from longcheck.evidence.premises import body_of
 from longcheck.records import Passage
 from longcheck.text.terms import located_terms
 
@@ -27,20 +28,25 @@ class Shortlist:
         self._word = lru_cache(_WORDS_KEPT)(table.word)
 
     def best(self, query: str, hits: Sequence[Passage], size: int) -> list[Passage]:
+        return list(hits) if len(hits) <= size else self.ranked(query, hits, _RANK_PENALTY)[:size]
+
+    def ranked(self, query: str, hits: Sequence[Passage], rank_penalty: float = 0.0) -> list[Passage]:
+        closest, weights = self.matches(query, [f"{hit.title}\n{hit.heading}\n{body_of(hit)}" for hit in hits])
+        scores = closest @ weights / max(1, weights.sum()) - rank_penalty * np.log1p(np.arange(len(hits)))
+        return [hits[at] for at in np.argsort(-scores, kind="stable")]
+
+    def matches(self, query: str, texts: Sequence[str]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """How close each text comes to each of the query's terms (text, term), and how rare each term is."""
         wanted = _words(query)
-        if len(hits) <= size or not wanted:
-            return list(hits[:size])
+        closest = np.zeros((len(texts), len(wanted)), dtype=np.float32)
+        if not wanted:
+            return closest, np.zeros(0, dtype=np.float32)
         vectors, rarities = map(np.array, zip(*map(self._word, wanted.values()), strict=True))
-        weights = rarities / rarities.sum()
-        scores = []
-        for rank, passage in enumerate(hits):
-            offered = _words(f"{passage.title}\n{passage.heading}\n{passage.text}")
-            closest = np.array([term in offered for term in wanted], dtype=np.float32)
+        for row, offered in zip(closest, map(_words, texts), strict=True):
             if offered:
                 table = np.array([self._word(word)[0] for word in offered.values()])
-                closest = np.maximum(closest, (table @ vectors.T).max(0))
-            scores.append(closest @ weights - _RANK_PENALTY * np.log1p(rank))
-        return [hits[at] for at in np.argsort(-np.array(scores), kind="stable")[:size]]
+                row[:] = np.maximum([term in offered for term in wanted], (table @ vectors.T).max(0))
+        return closest, rarities
 
 
 @lru_cache(maxsize=2048)

@@ -14,7 +14,8 @@ def pool_by_words(hits: Hits, authority: Authority) -> Pool:
     """Quality is the share of the claim's terms that a passage holds, with its source's authority."""
     candidates = hits.pool.candidates.copy_for(hits.claim)
     wanted = set(terms(hits.claim))
-    for passage in candidates.unseen(hits.passages):
+    for passage in candidates.unseen(hits.passages, authority):
+        candidates.passages.append(passage)
         share = len(wanted & set(terms(f"{passage.title} {passage.text}"))) / max(1, len(wanted))
         candidates.relevance[passage] = quality_of(share, share, authority.of(passage.url, own=passage.own))
     best = sorted(candidates.relevance.items(), key=lambda item: -item[1])[:_POOL_SIZE]

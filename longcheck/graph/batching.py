@@ -14,6 +14,7 @@ from longcheck.graph.messages import NODE_TYPES, DglEdges, Edges, TorchEdges
 @dataclass(frozen=True)
 class GraphBatch:
     evidence: Tensor
+    extras: Tensor
     vectors: Tensor
     contexts: Tensor
     references: Tensor
@@ -57,6 +58,7 @@ def batch_graphs(graphs: Sequence[GraphInput], edges: type[DglEdges] | type[Torc
     )
     return GraphBatch(
         evidence=torch.cat([torch.stack([node.features for node in nodes]), torch.tensor(evidence)], dim=1),
+        extras=torch.stack([node.extras for node in nodes]),
         vectors=torch.stack([node.vector for node in nodes]),
         contexts=contexts,
         references=references,

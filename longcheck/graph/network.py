@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, leaky_relu
 
 from longcheck.graph.batching import GraphBatch
-from longcheck.graph.inputs import EVIDENCE_SIZE, NEIGHBOUR_SIZE, NLI_SIZE
+from longcheck.graph.inputs import EVIDENCE_SIZE, EXTRAS_SIZE, LOGIT_SCALE, NEIGHBOUR_SIZE, NLI_SIZE
 from longcheck.graph.messages import NODE_TYPES, Edges, grouped_max, grouped_softmax
 from longcheck.graph.nested import NestedAttention, NestedVectors
 
@@ -67,16 +67,20 @@ class Fusion(nn.Module):
 
 
 class EvidenceNetwork(nn.Module):
-    def __init__(self, vector_size: int, *, messages: bool = True, nested_size: int | None = None) -> None:
+    def __init__(
+        self, vector_size: int, *, messages: bool = True, nested_size: int | None = None, residual: bool = True
+    ) -> None:
         """Without `messages` no node hears of another: the control that shows what the graph adds.
 
         With a `nested_size`, messages pass inside a Transformer of that width, and not in layers stacked here.
+        A `residual` network only corrects the reader's stances. Weights of format 1 are not residual.
         """
         super().__init__()
         self.messages = messages
+        self._residual = residual
         self._stacks = messages and not nested_size
         self.squeeze = nn.Sequential(nn.Dropout(_VECTOR_DROPOUT), nn.Linear(vector_size, _VECTOR_WIDTH))
-        self.evidence = _perceptron(EVIDENCE_SIZE + _VECTOR_WIDTH, WIDTH)
+        self.evidence = _perceptron(EVIDENCE_SIZE + _VECTOR_WIDTH + EXTRAS_SIZE * residual, WIDTH)
         self.together = _perceptron(NLI_SIZE + _VECTOR_WIDTH, WIDTH)
         if nested_size:
             self.nested = NestedAttention(nested_size)
@@ -94,7 +98,8 @@ class EvidenceNetwork(nn.Module):
         self.verdict = _perceptron(3 * WIDTH, 3)
 
     def forward(self, batch: GraphBatch, nested: NestedVectors | None = None) -> Output:
-        evidence = self.evidence(torch.cat([batch.evidence, self.squeeze(batch.vectors)], dim=1))
+        extras = [batch.extras] if self._residual else []
+        evidence = self.evidence(torch.cat([batch.evidence, self.squeeze(batch.vectors), *extras], dim=1))
         drawn = evidence.new_zeros(len(batch.types) - len(evidence))
         if nested:
             evidence, drawn = self.joining(evidence, self.from_nested(nested.evidence)), nested.drawn
@@ -110,7 +115,12 @@ class EvidenceNetwork(nn.Module):
         weighed = evidence.new_zeros(claims, WIDTH).index_add(0, batch.claim_of, shares * evidence)
         together = self.together(torch.cat([batch.together, self.squeeze(batch.together_vectors)], dim=1))
         verdicts = self.verdict(torch.cat([weighed, grouped_max(evidence, batch.claim_of, claims), together], dim=1))
-        return Output(verdicts, self.stance(evidence), self.merit(evidence), shares[:, 0], drawn)
+        stances = self.stance(evidence)
+        if self._residual:
+            read = batch.evidence[:, 3:6] * LOGIT_SCALE
+            stances = stances + read
+            verdicts = verdicts.index_add(0, batch.claim_of, shares * read)
+        return Output(verdicts, stances, self.merit(evidence), shares[:, 0], drawn)
 
 
 class _Update(nn.Module):

@@ -1,6 +1,7 @@
 """The weights file: the network's tensors, with a versioned note of what they were trained for."""
 
 import math
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -40,20 +41,39 @@ class Calibration(Record):
         return min(max(odds / (1 + odds), supported), 1 - refuted)
 
 
+@dataclass(frozen=True)
+class Calibrations:
+    """What the user's own sources leave unsettled is mostly an error, but on the web it is mostly true."""
+
+    web: Calibration = field(default_factory=Calibration)
+    own: Calibration | None = None
+
+    def of(self, *, own: bool) -> Calibration:
+        return self.own if own and self.own else self.web
+
+
 def verdict_log_odds(supported: float, refuted: float) -> float:
     return math.log((supported + 0.01) / (refuted + 0.01))
 
 
 class WeightsNote(Record):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     nli_model: str
     rerank_model: str
+    reader: str | None = None
+    """The digest of the reader's adapter that it was trained over, if any."""
     vector_size: int
     nested_size: int | None = None
     """The width of the nested encoder. Stacked weights have none."""
     messages: bool = True
     calibration: Calibration = Calibration()
+    own_calibration: Calibration | None = None
+    """For the user's own sources. Without it, `calibration` serves for those too."""
     training: dict[str, JsonValue]
+
+    @property
+    def calibrations(self) -> Calibrations:
+        return Calibrations(self.calibration, self.own_calibration)
 
 
 def save_weights(path: Path, network: EvidenceNetwork, note: WeightsNote) -> None:
@@ -64,7 +84,9 @@ def load_weights(path: Path) -> tuple[EvidenceNetwork, WeightsNote]:
     try:
         with safe_open(path, framework="pt") as stored:
             note = WeightsNote.model_validate_json((stored.metadata() or {}).get(_NOTE, ""))
-        network = EvidenceNetwork(note.vector_size, messages=note.messages, nested_size=note.nested_size)
+        network = EvidenceNetwork(
+            note.vector_size, messages=note.messages, nested_size=note.nested_size, residual=note.format > 1
+        )
         network.load_state_dict(load_file(path))
     except (OSError, SafetensorError) as error:
         raise InputError(f"cannot read the weights {path}: {error}") from error

@@ -1,6 +1,8 @@
 """Fitting the calibration on claims that the network was not trained on."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
@@ -10,43 +12,56 @@ from longcheck.graph.weights import Calibration, verdict_log_odds
 from longcheck.lab.examples import Example
 
 THRESHOLD = 0.7
-# The shares of false claims that may be shown as supported, and of true ones as refuted.
-FALSE_SUPPORTED, TRUE_REFUTED = 0.09, 0.045
-_BIASES = [step / 20 for step in range(40, -41, -1)]
+_BIASES = [step / 20 for step in range(60, -61, -1)]
 
 
-def fit_calibration(logits: Tensor, examples: Sequence[Example]) -> Calibration:
-    """Take the boldest biases that keep within the error budgets, then fit `p_true` by maximum likelihood."""
-    labels = torch.tensor([example.claim.label for example in examples])
+@dataclass(frozen=True)
+class Budget:
+    """The errors that may be made. Each bias is the boldest that keeps within all of its own."""
+
+    false_supported: float
+    """The share of the false claims that are shown as supported."""
+    true_among_refuted: float
+    """The share of the claims shown as refuted that are true."""
+
+
+WEB_BUDGET = Budget(false_supported=0.09, true_among_refuted=0.15)
+OWN_BUDGET = Budget(false_supported=0.25, true_among_refuted=0.15)
+
+
+def fit_calibration(logits: Tensor, examples: Sequence[Example], budget: Budget) -> Calibration:
+    """Take the biases, for which each pack counts alike, then fit `p_true` by maximum likelihood."""
+    labels = torch.tensor([example.is_true for example in examples])
+    sizes = Counter(example.pack for example in examples)
+    weights = torch.tensor([1 / sizes[example.pack] for example in examples])
     allowed = torch.tensor([[each.graph.may_support, True, each.graph.may_refute] for each in examples])
 
-    def shown(calibration: Calibration, side: int, among: Tensor) -> float:
-        return ((calibration.probabilities(logits) * allowed)[among, side] >= THRESHOLD).float().mean().item()
+    def is_within_budget(calibration: Calibration, side: int) -> bool:
+        shown = (calibration.probabilities(logits) * allowed)[:, side] >= THRESHOLD
+        if side == 0:
+            return bool(weights[shown & ~labels].sum() <= budget.false_supported * weights[~labels].sum())
+        return bool(weights[shown & labels].sum() <= budget.true_among_refuted * weights[shown].sum())
 
     fitted = Calibration()
     for _ in range(3):  # each bias moves the other side a little
-        for name, side, among, budget in (
-            ("support_bias", 0, ~labels, FALSE_SUPPORTED),
-            ("refute_bias", 2, labels, TRUE_REFUTED),
-        ):
+        for name, side in (("support_bias", 0), ("refute_bias", 2)):
             trials = [fitted.model_copy(update={name: bias}) for bias in _BIASES]
-            fitted = next((trial for trial in trials if shown(trial, side, among) <= budget), trials[-1])
+            fitted = next((trial for trial in trials if is_within_budget(trial, side)), trials[-1])
 
     shares = (fitted.probabilities(logits) * allowed).tolist()
     inputs = [
         [1.0, verdict_log_odds(share[0], share[2]), each.graph.lean]
         for share, each in zip(shares, examples, strict=True)
     ]
-    return fitted.model_copy(update={"truth": _logistic_regression(torch.tensor(inputs), labels.float())})
+    truth = _logistic_regression(torch.tensor(inputs), labels.float(), weights / weights.mean())
+    return fitted.model_copy(update={"truth": truth})
 
 
-def _logistic_regression(inputs: Tensor, labels: Tensor) -> tuple[float, ...]:
-    """The rarer class counts for more, since the paper's macro-F1 weighs both alike; by half, to stay calibrated."""
-    balance = ((1 - labels.mean()) / labels.mean().clamp(min=0.01)).sqrt()
-    weights = torch.zeros(inputs.shape[1], requires_grad=True)
-    optimiser = torch.optim.Adam([weights], lr=0.03)
+def _logistic_regression(inputs: Tensor, labels: Tensor, weights: Tensor) -> tuple[float, ...]:
+    factors = torch.zeros(inputs.shape[1], requires_grad=True)
+    optimiser = torch.optim.Adam([factors], lr=0.03)
     for _ in range(500):
         optimiser.zero_grad()
-        binary_cross_entropy_with_logits(inputs @ weights, labels, pos_weight=balance).backward()  # type: ignore[no-untyped-call]
+        binary_cross_entropy_with_logits(inputs @ factors, labels, weights).backward()  # type: ignore[no-untyped-call]
         optimiser.step()
-    return tuple(round(weight, 3) for weight in weights.tolist())
+    return tuple(round(factor, 3) for factor in factors.tolist())

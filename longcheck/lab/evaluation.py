@@ -32,12 +32,10 @@ class Trial:
     name: str
     settings: Settings
     method: Method = "longcheck"
-    shortcuts: bool = True
 
     @property
     def experiment(self) -> Experiment:
-        name = self.method if self.shortcuts else f"{self.method} without shortcuts"
-        return Experiment(name, _BASELINES.get(self.method), self.shortcuts)
+        return Experiment(self.method, _BASELINES.get(self.method))
 
 
 def plan_trials(settings: Settings, methods: Sequence[Method], *, ablations: bool, sweep: bool) -> list[Trial]:

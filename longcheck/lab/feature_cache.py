@@ -6,13 +6,11 @@ import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
-import torch
 from safetensors.torch import load, save
-from torch import Tensor
 
-from longcheck.models.encoders import Pair, PairEncoder
+from longcheck.models.encoders import Pair, PairEncoder, PairOutput
 
-_FILE = "features-1.sqlite"
+_FILE = "features-2.sqlite"
 
 
 class CachedEncoder:
@@ -23,20 +21,15 @@ class CachedEncoder:
         self._store = sqlite3.connect(folder / _FILE, timeout=60)
         self._store.execute("create table if not exists outputs (key blob primary key, tensors blob not null)")
 
-    def encode(self, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
-        if not pairs:
-            return self._encoder.encode(pairs)
+    def encode(self, pairs: Sequence[Pair]) -> list[PairOutput]:
         stored = {pair: self._get(pair) for pair in pairs}
         fresh = [pair for pair, tensors in stored.items() if not tensors]
-        for pair, logits, vector in zip(fresh, *self._encoder.encode(fresh), strict=True):
-            stored[pair] = save({"logits": logits.clone(), "vector": vector.half()})
+        for pair, output in zip(fresh, self._encoder.encode(fresh), strict=True):
+            stored[pair] = save({name: each.clone() for name, each in output._asdict().items() if each is not None})
         with self._store:
             rows = [(self._key(pair), stored[pair]) for pair in fresh]
             self._store.executemany("insert or replace into outputs values (?, ?)", rows)
-        outputs = [load(stored[pair]) for pair in pairs]
-        return torch.stack([each["logits"] for each in outputs]), torch.stack(
-            [each["vector"] for each in outputs]
-        ).float()
+        return [PairOutput(**load(stored[pair])) for pair in pairs]
 
     def _get(self, pair: Pair) -> bytes:
         row = self._store.execute("select tensors from outputs where key = ?", [self._key(pair)]).fetchone()

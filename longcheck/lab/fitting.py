@@ -8,17 +8,19 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from longcheck.evidence.nodes import ClaimGraph
+from longcheck.evidence.nodes import ClaimGraph, EvidenceNode
 from longcheck.graph.batching import GraphBatch, batch_graphs
 from longcheck.graph.inputs import GraphInput
 from longcheck.graph.messages import default_edges
 from longcheck.graph.nested import NestedBatch, NestedEncoder
 from longcheck.graph.network import EvidenceNetwork
 from longcheck.lab.examples import Example
+from longcheck.lab.mixed_pools import mixed_pools
 from longcheck.models.layered import LayeredEncoder
+from longcheck.records import Verdict
 
-_VERDICTS = {"supported": (1.0, 0.0, 0.0), "unverifiable": (0.0, 1.0, 0.0), "refuted": (0.0, 0.0, 1.0)}
-_STANCES = {"completely-support": "supported", "refute": "refuted"}
+_VERDICTS: tuple[Verdict, ...] = ("supported", "unverifiable", "refuted")
+_SHARE_MIXED = 0.4
 # Gold evidence is never complete: a passage that nobody marked still settles its claim now and then.
 _UNMARKED_BUT_TELLING = 0.4
 
@@ -31,8 +33,8 @@ class _Phase:
 
 
 _PHASE = _Phase(epochs=6, graphs=64, rate=2e-3)
-# A pass through the nested encoder is dear, so it joins for a few epochs once the heads have learned without it.
-_NESTED_PHASE = _Phase(epochs=2, graphs=16, rate=1e-3)
+# A pass through the nested encoder is dear, so it joins for one epoch once the heads have learned without it.
+_NESTED_PHASE = _Phase(epochs=1, graphs=16, rate=1e-3)
 
 
 @dataclass(frozen=True)
@@ -56,14 +58,15 @@ def fit_network(
     torch.manual_seed(seed)
     chance = random.Random(seed)
     train_set = [*examples, *(part for example in examples for part in _parts(example, chance))]
+    train_set += mixed_pools(examples, round(_SHARE_MIXED * len(examples)), chance)
     chance.shuffle(train_set)
-    vector_size = len(train_set[0].graph.together.vector)
+    vector_size = len(train_set[0].graph.nodes[0].nli.vector)
     network = EvidenceNetwork(vector_size, messages=messages, nested_size=frozen.size if frozen else None)
     _train(network, train_set, _PHASE, chance, advance)
     if frozen:
-        _train(
-            network, train_set, _NESTED_PHASE, chance, advance, NestedEncoder(frozen, network.nested, messages=messages)
-        )
+        nested = NestedEncoder(frozen, network.nested, messages=messages)
+        # The nested encoder reads the texts themselves, and those of a mixed pool belong to different claims.
+        _train(network, chance.sample(examples, len(examples)), _NESTED_PHASE, chance, advance, nested)
     return network.eval()
 
 
@@ -97,29 +100,32 @@ def _train(
 
 
 def _parts(example: Example, chance: random.Random) -> list[Example]:
-    """One of its passages alone, since pools come in every size and may hold nothing telling."""
-    if len(example.gold) < 2:
+    """One of its excerpts alone, since pools come in every size and may hold nothing telling."""
+    if len(example.labels) < 2:
         return []
-    at = chance.randrange(len(example.gold))
-    node = example.graph.nodes[at]
-    return [replace(example, graph=ClaimGraph((node,), node.nli), gold=(example.gold[at],))]
+    at = chance.randrange(len(example.labels))
+    label = example.labels[at]
+    graph = ClaimGraph((example.graph.nodes[at],))
+    return [replace(example, verdicts=label.verdicts or example.verdicts, graph=graph, labels=(label,))]
 
 
 def _labelled_batch(examples: Sequence[Example]) -> _LabelledBatch:
     verdicts, stances, merits = [], [], []
     for example in examples:
-        claim = example.claim
-        verdict = torch.tensor(_VERDICTS[claim.verdict or ("supported" if claim.label else "refuted")])
-        unmarked = torch.tensor(_VERDICTS["unverifiable"]).lerp(verdict, _UNMARKED_BUT_TELLING)
-        verdicts.append(verdict if any(example.gold) else unmarked)
-        pages = {gold.url for gold in claim.evidence}
-        for node, gold in zip(example.graph.nodes, example.gold, strict=True):
-            stances.append(
-                torch.tensor(_VERDICTS[_STANCES.get(gold.stance or "", "unverifiable")]) if gold else unmarked
-            )
-            merits.append(
-                [1.0 if gold else 0.5 * (node.passage.url in pages), float(bool(gold and gold.stance in _STANCES))]
-            )
+        first = example.graph.nodes[0]
+        verdict, unsettled = _target(example.verdicts, first), _target(["unverifiable"], first)
+        unmarked = unsettled.lerp(verdict, _UNMARKED_BUT_TELLING)
+        is_shown = any(label.verdicts == example.verdicts for label in example.labels)
+        verdicts.append(verdict if is_shown else unmarked)
+        for node, label in zip(example.graph.nodes, example.labels, strict=True):
+            stances.append(_target(label.verdicts, node) if label.verdicts else unmarked)
+            merits.append([label.relevance, 1 - stances[-1][1].item()])
     graphs = [example.graph.as_input() for example in examples]
     batch = batch_graphs(graphs, default_edges())
     return _LabelledBatch(graphs, batch, torch.stack(verdicts), torch.stack(stances), torch.tensor(merits))
+
+
+def _target(verdicts: Sequence[Verdict], node: EvidenceNode) -> Tensor:
+    """Where a label allows several verdicts, the reader's own shares among them stand."""
+    shares = (node.nli.stances + 1e-4) * torch.tensor([each in verdicts for each in _VERDICTS])
+    return shares / shares.sum()

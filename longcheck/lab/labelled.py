@@ -142,3 +142,7 @@ def sample_by_class(claims: Sequence[LabelledClaim], sizes: dict[bool, int | Non
     if not chosen:
         raise InputError("the sample is empty")
     return sorted(chosen)
+
+
+def read_records(path: Path, kind: type[Row]) -> list[Row]:
+    return read_rows(path, lambda row: validated(row, kind, ()), _not_json)

@@ -7,18 +7,21 @@ from pathlib import Path
 
 from torch import Tensor
 
+from longcheck.checker import Checker
 from longcheck.errors import InputError
 from longcheck.evidence.authority import Authority
 from longcheck.evidence.builder import Builder
 from longcheck.evidence.readout import NetworkReadout
-from longcheck.graph.weights import Calibration, WeightsNote, save_weights
-from longcheck.lab.calibrating import fit_calibration
-from longcheck.lab.examples import Example, examples_of
+from longcheck.graph.weights import Calibration, Calibrations, WeightsNote, save_weights
+from longcheck.lab.calibrating import OWN_BUDGET, WEB_BUDGET, Budget, fit_calibration
+from longcheck.lab.examples import Example, Sampler
 from longcheck.lab.feature_cache import CachedEncoder
 from longcheck.lab.figures import macro_f1
 from longcheck.lab.fitting import fit_network
+from longcheck.lab.statements import extractor
 from longcheck.models.encoders import Encoders
 from longcheck.models.layered import load_layered
+from longcheck.models.reader_adapter import ReaderAdapter, reader_adapter_for
 from longcheck.settings import Settings
 
 Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
@@ -34,10 +37,11 @@ class TrainingOptions:
 
 
 class _StoredEncoders:
-    def __init__(self, settings: Settings, notify: Callable[[str], None]) -> None:
-        encoders = Encoders(settings, notify)
+    def __init__(self, settings: Settings, notify: Callable[[str], None], adapter: ReaderAdapter | None) -> None:
+        encoders = Encoders(settings, notify, adapter)
         folder = settings.cache_dir.expanduser()
-        self.entailment = CachedEncoder(encoders.entailment, settings.nli_model, folder)
+        reader = f"{settings.nli_model} {adapter.digest}" if adapter else settings.nli_model
+        self.entailment = CachedEncoder(encoders.entailment, reader, folder)
         self.relevance = CachedEncoder(encoders.relevance, settings.rerank_model, folder)
         self.word = encoders.word
 
@@ -45,34 +49,36 @@ class _StoredEncoders:
 def train(
     options: TrainingOptions, settings: Settings, out: Path, notify: Callable[[str], None], progress: Progress
 ) -> WeightsNote:
-    builder = Builder(_StoredEncoders(settings, notify), Authority({}))
+    adapter = reader_adapter_for(settings)
+    builder = Builder(_StoredEncoders(settings, notify, adapter), Authority({}))
+    sampler = Sampler(builder, extractor(Checker(settings, notify=notify)), options.seed)
     frozen = load_layered(settings, notify) if settings.graph_encoder == "nested" else None
-
-    def read(packs: Mapping[Path, int | None], *, strays: bool) -> list[Example]:
-        examples = []
-        for pack, size in packs.items():
-            with progress(f"claims of {pack.name}") as advance:
-                examples += examples_of(pack, size, options.seed, builder, advance, strays=strays)
-        return examples
-
-    examples = read(options.packs, strays=True)
+    examples, calibrating = [], []
+    for pack, size in options.packs.items():
+        with progress(f"claims of {pack.name}") as advance:
+            is_shared = adapter is not None and pack.name in adapter.metadata.packs
+            examples += sampler.training_examples(pack, size, "graph" if is_shared else None, advance)
     train_set = [example for example in examples if not example.held_out]
     if not train_set:
         raise InputError("too few claims to train on: none with evidence is left once some are held out")
     notify(f"training on {len(train_set)} claims, with {len(examples) - len(train_set)} held out")
     with progress("training steps") as advance:
         network = fit_network(train_set, options.seed, advance, messages=options.messages, frozen=frozen)
-    readout = NetworkReadout(network, Calibration(), frozen)
-    calibrating = read(dict.fromkeys(options.calibration_packs), strays=False)
+    readout = NetworkReadout(network, Calibrations(), frozen)
+    for pack in options.calibration_packs:
+        with progress(f"claims of {pack.name}") as advance:
+            calibrating += sampler.calibration_examples(pack, advance)
+    own = _calibration(readout, [each for each in calibrating if each.graph.is_own], OWN_BUDGET)
+    web = _calibration(readout, [each for each in calibrating if not each.graph.is_own], WEB_BUDGET)
     note = WeightsNote(
         nli_model=settings.nli_model,
         rerank_model=settings.rerank_model,
-        vector_size=len(train_set[0].graph.together.vector),
+        reader=adapter.digest if adapter else None,
+        vector_size=len(train_set[0].graph.nodes[0].nli.vector),
         nested_size=frozen.size if frozen else None,
         messages=options.messages,
-        calibration=fit_calibration(_verdict_logits(readout, calibrating), calibrating)
-        if calibrating
-        else Calibration(),
+        calibration=web or own or Calibration(),
+        own_calibration=own,
         training={
             "seed": options.seed,
             "claims": {pack.name: sum(each.pack == pack.name for each in train_set) for pack in options.packs},
@@ -82,6 +88,10 @@ def train(
     )
     save_weights(out, network, note)
     return note
+
+
+def _calibration(readout: NetworkReadout, examples: Sequence[Example], budget: Budget) -> Calibration | None:
+    return fit_calibration(_verdict_logits(readout, examples), examples, budget) if examples else None
 
 
 def _verdict_logits(readout: NetworkReadout, examples: Sequence[Example]) -> Tensor:
@@ -94,5 +104,5 @@ def _held_out_figures(readout: NetworkReadout, examples: Sequence[Example]) -> d
     for pack in dict.fromkeys(example.pack for example in examples):
         if held := [example for example in examples if example.held_out and example.pack == pack]:
             guesses = (_verdict_logits(readout, held).softmax(-1)[:, 0] > 0.5).tolist()
-            figures[pack] = round(macro_f1([example.claim.label for example in held], guesses), 3)
+            figures[pack] = round(macro_f1([example.is_true for example in held], guesses), 3)
     return figures

@@ -12,11 +12,13 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from transformers.utils import logging
 
 from longcheck.errors import InputError
+from longcheck.models.classified import Classified
+from longcheck.models.reader_adapter import ReaderAdapter
 from longcheck.models.runtime import Runtime
 
 
 class GeneralTransformer:
-    def __init__(self, folder: Path, runtime: Runtime) -> None:
+    def __init__(self, folder: Path, runtime: Runtime, adapter: ReaderAdapter | None = None) -> None:
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         model, found = AutoModelForSequenceClassification.from_pretrained(
@@ -24,15 +26,18 @@ class GeneralTransformer:
         )
         if any("classifier" in name for name in found["missing_keys"]):
             raise InputError(f"the model in {folder} is no cross-encoder: it has no trained classifier")
+        if adapter:
+            for name, parameter in model.named_parameters():
+                parameter.data.copy_(adapter.merged(name.removeprefix(f"{model.base_model_prefix}."), parameter.data))
         self._model = model.to(runtime.device).eval().requires_grad_(False)
         self._wrapper: Any = AutoTokenizer.from_pretrained(folder, local_files_only=True)
         self.tokenizer: Tokenizer = self._wrapper.backend_tokenizer
-        self.width: int = model.config.hidden_size
         self.labels: list[str] = [label.lower() for _, label in sorted(model.config.id2label.items())]
 
-    def classify(self, texts: Sequence[Encoding]) -> tuple[Tensor, Tensor]:
+    def classify(self, texts: Sequence[Encoding]) -> Classified:
         output = self._model(**self._inputs(texts), output_hidden_states=True)
-        return output.logits.float().cpu(), output.hidden_states[-1][:, 0].float().cpu()
+        tokens = [rows[: len(text)] for rows, text in zip(output.hidden_states[-2].cpu(), texts, strict=True)]
+        return Classified(output.logits.float().cpu(), output.hidden_states[-1][:, 0].float().cpu(), tokens)
 
     def _inputs(self, texts: Sequence[Encoding]) -> dict[str, Tensor]:
         columns = {

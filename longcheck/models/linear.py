@@ -35,7 +35,9 @@ class Int8Linear(torch.nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        levels, scales = _rounded(_rotated(weight.float()))
+        has_vnni = any(map(torch.cpu.get_capabilities().get, ("avx512_vnni", "avx_vnni")))
+        # Without VNNI, products are summed in 16 bits, which weights of more than 7 would overflow.
+        levels, scales = _rounded(_rotated(weight.float()), _LEVELS if has_vnni else _LEVELS // 2 + 1)
         self._weight = torch.ops.onednn.qlinear_prepack(levels, [_USUAL_ROWS, weight.shape[1]])
         self._scales = scales[:, 0]
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
@@ -66,9 +68,9 @@ def _rotated(rows: Tensor) -> Tensor:
     return (rows.reshape(-1, _BLOCK) @ _hadamard(rows.dtype)).view(rows.shape)
 
 
-def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
+def _rounded(rows: Tensor, levels: int = _LEVELS) -> tuple[Tensor, Tensor]:
     """Overwrites the rows."""
-    scales = torch.maximum(rows.amax(-1, keepdim=True), -rows.amin(-1, keepdim=True)).clamp_(min=1e-12) / (_LEVELS - 1)
+    scales = torch.maximum(rows.amax(-1, keepdim=True), -rows.amin(-1, keepdim=True)).clamp_(min=1e-12) / (levels - 1)
     return rows.div_(scales).round_().to(torch.int8), scales
 
 

@@ -16,7 +16,9 @@ from tokenizers import Encoding, Tokenizer
 from torch import Tensor
 from torch.nn.functional import gelu, layer_norm, linear, pad, scaled_dot_product_attention
 
+from longcheck.models.classified import Classified
 from longcheck.models.linear import quick_linear
+from longcheck.models.reader_adapter import ReaderAdapter
 from longcheck.models.relative_positions import RelativeAttention
 from longcheck.models.runtime import Runtime
 
@@ -44,7 +46,7 @@ _VARIATIONS = ("is_decoder", "conv_kernel_size", "embedding_size", "quantization
 def can_pack(folder: Path, *, classifier: bool) -> bool:
     if not all((folder / name).is_file() for name in ("config.json", "tokenizer.json", "model.safetensors")):
         return False
-    weights = _Weights(folder)
+    weights = ModelWeights(folder)
     config = weights.config
     wanted = _ARCHITECTURES.get(config.get("model_type", ""))
     return (
@@ -59,8 +61,8 @@ def can_pack(folder: Path, *, classifier: bool) -> bool:
 
 
 class PackedTransformer:
-    def __init__(self, folder: Path, runtime: Runtime, longest: int) -> None:
-        weights = _Weights(folder)
+    def __init__(self, folder: Path, runtime: Runtime, longest: int, adapter: ReaderAdapter | None = None) -> None:
+        weights = ModelWeights(folder, adapter)
         config = weights.config
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.width: int = config["hidden_size"]
@@ -70,7 +72,7 @@ class PackedTransformer:
         self._heads: int = config["num_attention_heads"]
         self._is_bert = config["model_type"] == "bert"
         self._norm = _Norm(weights, "embeddings.LayerNorm", torch.float32)
-        self._layers = [_Layer(weights, depth, runtime) for depth in range(config["num_hidden_layers"])]
+        self.layers = [_Layer(weights, depth, runtime) for depth in range(config["num_hidden_layers"])]
         if self._is_bert:
             self._places, self._types = (
                 weights[f"embeddings.{of}_embeddings.weight"] for of in ("position", "token_type")
@@ -79,25 +81,29 @@ class PackedTransformer:
         self.labels: list[str] = []
         if "classifier.weight" in weights.names:
             # In bfloat16 the logits would come in steps coarse enough to tie.
-            self._pooler, self._classifier = (weights.pair(of, torch.float32) for of in ("pooler.dense", "classifier"))
+            self._pooler, self.classifier = (weights.pair(of, torch.float32) for of in ("pooler.dense", "classifier"))
             names = config.get("id2label", {})
-            self.labels = [names.get(str(at), "").lower() for at in range(len(self._classifier[1]))]
+            self.labels = [names.get(str(at), "").lower() for at in range(len(self.classifier[1]))]
 
-    def classify(self, texts: Sequence[Encoding]) -> tuple[Tensor, Tensor]:
-        vectors = self._forward(texts, first_only=True)[: len(texts)].float()
+    def classify(self, texts: Sequence[Encoding]) -> Classified:
+        tokens, firsts = self._forward(texts, first_only=True)
+        vectors = firsts[: len(texts)].float()
         pooled = linear(vectors, *self._pooler)
-        return linear(pooled.tanh() if self._is_bert else gelu(pooled), *self._classifier), vectors
+        logits = linear(pooled.tanh() if self._is_bert else gelu(pooled), *self.classifier)
+        return Classified(logits, vectors, [tokens[start:end] for start, end in _bounds(texts)])
 
     def token_sums(self, texts: Sequence[Encoding]) -> Tensor:
-        hidden = self._forward(texts, first_only=False).float()
+        hidden = self._forward(texts, first_only=False)[1].float()
         return torch.stack([hidden[start:end].sum(0) for start, end in _bounds(texts)])
 
-    def _forward(self, texts: Sequence[Encoding], *, first_only: bool) -> Tensor:
+    def _forward(self, texts: Sequence[Encoding], *, first_only: bool) -> tuple[Tensor, Tensor]:
+        """What goes into the last layer, and what comes out."""
         bounds = _bounds(texts)
         hidden = _padded(self._embed(texts))
-        for depth, layer in enumerate(self._layers):
+        for depth, layer in enumerate(self.layers):
+            entering = hidden
             projected = self._by_head(layer.project(hidden))
-            is_cut = first_only and layer is self._layers[-1]
+            is_cut = first_only and layer is self.layers[-1]
             attended = [
                 self._attend(depth, projected[:, :, start:end], 1 if is_cut else end - start).transpose(0, 1)
                 for start, end in bounds
@@ -105,7 +111,7 @@ class PackedTransformer:
             if is_cut:
                 hidden = _padded(hidden[[start for start, _ in bounds]])
             hidden = layer.finish(_padded(torch.cat(attended).flatten(1).to(self._dtype)), hidden)
-        return hidden
+        return entering, hidden
 
     def _embed(self, texts: Sequence[Encoding]) -> Tensor:
         rows = self.word_table[torch.tensor([token for text in texts for token in text.ids])].float()
@@ -114,19 +120,20 @@ class PackedTransformer:
             rows += self._types[torch.tensor([kind for text in texts for kind in text.type_ids])]
         return self._norm(rows).to(self._dtype)
 
-    def _relative_attention(self, weights: "_Weights", longest: int) -> RelativeAttention:
+    def _relative_attention(self, weights: "ModelWeights", longest: int) -> RelativeAttention:
         table = _Norm(weights, "encoder.LayerNorm", torch.float32)(weights["encoder.rel_embeddings.weight"].float())
-        projected = [self._by_head(layer.project(table.to(self._dtype)))[:2] for layer in self._layers]
+        projected = [self._by_head(layer.project(table.to(self._dtype)))[:2] for layer in self.layers]
         return RelativeAttention(projected, weights.config["max_position_embeddings"], longest)
 
     def _by_head(self, projected: Tensor) -> Tensor:
         return projected.view(len(projected), 3, self._heads, -1).permute(1, 2, 0, 3)
 
 
-class _Weights:
+class ModelWeights:
     """A model's tensors, named without the architecture's prefix."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, adapter: ReaderAdapter | None = None) -> None:
+        self._adapter = adapter
         self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
         self._file = safe_open(folder / "model.safetensors", framework="pt")
         stored = self._file.keys()
@@ -134,14 +141,18 @@ class _Weights:
 
     def __getitem__(self, name: str) -> Tensor:
         tensor: Tensor = self._file.get_tensor(self.names[name])
-        return tensor
+        return self._adapter.merged(name, tensor) if self._adapter else tensor
 
     def pair(self, name: str, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
         return self[f"{name}.weight"].to(dtype), self[f"{name}.bias"].to(dtype)
 
+    def joined(self, names: Sequence[str], dtype: torch.dtype) -> tuple[Tensor, Tensor]:
+        weights, biases = zip(*(self.pair(name, dtype) for name in names), strict=True)
+        return torch.cat(weights), torch.cat(biases)
+
 
 class _Norm:
-    def __init__(self, weights: _Weights, name: str, dtype: torch.dtype) -> None:
+    def __init__(self, weights: ModelWeights, name: str, dtype: torch.dtype) -> None:
         self._pair = weights.pair(name, dtype)
         self._epsilon: float = weights.config["layer_norm_eps"]
 
@@ -150,26 +161,29 @@ class _Norm:
 
 
 class _Layer:
-    def __init__(self, weights: _Weights, depth: int, runtime: Runtime) -> None:
+    def __init__(self, weights: ModelWeights, depth: int, runtime: Runtime) -> None:
         prefix, suffix = f"encoder.layer.{depth}", "" if weights.config["model_type"] == "bert" else "_proj"
 
         narrow = weights.config["hidden_size"] < _INT8_PAYS_FROM and runtime.dtype == torch.bfloat16
 
-        def dense(*names: str) -> torch.nn.Module:
-            pairs = [weights.pair(f"{prefix}.{name}", runtime.dtype) for name in names]
-            return quick_linear(*map(torch.cat, zip(*pairs, strict=True)), int8=runtime.int8 and not narrow)
-
-        self.project = dense(*(f"attention.self.{role}{suffix}" for role in ("query", "key", "value")))
-        self._mix, self._widen, self._narrow = map(
-            dense, ("attention.output.dense", "intermediate.dense", "output.dense")
+        self.names = {
+            "project": [f"{prefix}.attention.self.{role}{suffix}" for role in ("query", "key", "value")],
+            "mix": [f"{prefix}.attention.output.dense"],
+            "widen": [f"{prefix}.intermediate.dense"],
+            "narrow": [f"{prefix}.output.dense"],
+        }
+        """The stored weights that each linear layer is made of."""
+        self.project, self.mix, self.widen, self.narrow = (
+            quick_linear(*weights.joined(names, runtime.dtype), int8=runtime.int8 and not narrow)
+            for names in self.names.values()
         )
         self._first_norm, self._second_norm = (
             _Norm(weights, f"{prefix}.{name}.LayerNorm", runtime.dtype) for name in ("attention.output", "output")
         )
 
     def finish(self, attended: Tensor, hidden: Tensor) -> Tensor:
-        hidden = self._first_norm(self._mix(attended).add_(hidden))
-        return self._second_norm(self._narrow(gelu(self._widen(hidden))).add_(hidden))
+        hidden = self._first_norm(self.mix(attended).add_(hidden))
+        return self._second_norm(self.narrow(gelu(self.widen(hidden))).add_(hidden))
 
 
 def _plain_attention(depth: int, text: Tensor, asking: int) -> Tensor:

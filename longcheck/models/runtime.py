@@ -27,11 +27,13 @@ def choose_runtime(settings: Settings, *, prefers_int8: bool = False) -> Runtime
         raise InputError(f"--device {device}: this machine or this build of torch has no such device")
     if settings.precision in ("float32", "bfloat16"):
         return Runtime(device, getattr(torch, settings.precision))
-    # Emulated, bfloat16 is slower than float32, and without VNNI the sums of 8-bit products overflow.
-    has_bfloat16, has_int8 = _has(device, "avx512_bf16", "amx_bf16"), _has(device, "avx512_vnni", "avx_vnni")
+    # Emulated, bfloat16 is slower than float32. With AVX-512 but no VNNI, int8 gains too little for its rounding.
+    has_bfloat16, has_vnni = _has(device, "avx512_bf16", "amx_bf16"), _has(device, "avx512_vnni", "avx_vnni")
+    has_int8 = has_vnni or _has(device, "avx2")
     if settings.precision == "int8" and not has_int8:
-        raise InputError("--precision int8 needs an x86 processor with VNNI, and --device cpu where there is a GPU")
-    int8 = has_int8 and (prefers_int8 or settings.precision == "int8")
+        raise InputError("--precision int8 needs an x86 processor with AVX2, and --device cpu where there is a GPU")
+    int8_pays = has_vnni or (has_int8 and not _has(device, "avx512_f"))
+    int8 = settings.precision == "int8" or (int8_pays and prefers_int8)
     return Runtime(device, torch.bfloat16 if has_bfloat16 else torch.float32, int8)
 
 

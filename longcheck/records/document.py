@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from longcheck.records.base import Record, Span
 
 Style = Literal["strong", "emphasis", "code", "citation"]
@@ -73,3 +75,5 @@ class Extraction(Record):
     claims: tuple[Claim, ...]
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
+    sentences: dict[str, str] = Field(default_factory=dict, exclude=True)
+    """By a claim's text, the sentence that it was split from. Never stored, so an edited claim cannot lean on it."""

@@ -42,6 +42,8 @@ class Evidence(Record):
     attention: float | None = None
     """This passage's share in the claim's verdict; null without the graph."""
     context_attention: float | None = None
+    excerpt: int | None = None
+    """Passages of one claim that have the same number were read together."""
 
 
 class Step(Record):
@@ -76,6 +78,8 @@ class CheckedClaim(Claim):
     stop: Stop | None = None
     """The rule that ended the loop."""
     reason: str | None = None
+    unsupported: tuple[Span, ...] = ()
+    """The words that the evidence does not bear out, as offsets into this claim's `text`."""
     difference: Difference | None = None
     correction: str | None = None
     error: Failure | None = None
@@ -114,7 +118,9 @@ class Report(Record):
     title: str = ""
     question: str = ""
     score: float | None
-    """Supported claims over all distinct claims; null when there are none, or when any failed."""
+    """The share confirmed: supported claims over all distinct claims; null when there are none, or when any failed."""
+    estimate: float | None = None
+    """The share of the claims that is likely to be true; null when `score` is, or when the report is uncalibrated."""
     complete: bool
     counts: Counts
     claims: tuple[CheckedClaim, ...]

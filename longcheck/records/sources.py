@@ -63,3 +63,5 @@ class Passage:
     date: str | None = None
     own: bool = False
     snippet: bool = False
+    position: int = 0
+    """Its number among its page's passages."""

@@ -16,7 +16,7 @@ def fix_list(report: Report, *, local_files: bool = True) -> str:
     score = wording.score_text(report.counts)
     parts = [
         f"# Fact check: {_plain(report.title)}" if report.title else "# Fact check",
-        (f"**Score {score}.** " if score else "") + wording.meaning(report),
+        (f"**{score} confirmed.** " if score else "") + wording.meaning(report),
     ]
     if notice := wording.incomplete_notice(report):
         parts.append(f"> **Incomplete.** {_plain(notice)}")
@@ -33,7 +33,7 @@ def fix_list(report: Report, *, local_files: bool = True) -> str:
 def _item(problem: Problem, local_files: bool) -> Iterator[str]:
     claim = problem.claim
     yield f"- **The text says:** {_plain(claim.text)}" + (f" (line {problem.line})" if problem.line else "")
-    if proof := problem.proof:
+    for proof in problem.proof:
         source = _link(proof.title or site_of(proof.url), passage_url(proof.url, proof.text, local_files=local_files))
         notes = ", ".join(filter(None, (source, _plain(proof.date or ""), "search snippet" if proof.snippet else "")))
         yield f"  - **The source says:** “{_plain(proof.text)}”" + (f" ({notes})" if notes else "")
@@ -45,6 +45,8 @@ def _item(problem: Problem, local_files: bool) -> Iterator[str]:
         yield f"  - **Correction:** {_plain(claim.correction)}"
     elif claim.difference:
         yield f"  - **Correction:** {_plain(claim.difference.claimed)} → {_plain(claim.difference.found)}"
+    elif claim.verdict == "refuted" and (words := wording.unsupported_words(claim)):
+        yield f"  - {_plain(words)}"
     for citation in problem.citations:
         cited = _link(citation.marker, passage_url(citation.url, citation.passage or "", local_files=False))
         yield f"  - **Citation** {cited} {CITATION_OUTCOMES[citation.outcome]}."

@@ -24,8 +24,8 @@ class Problem:
     claim: CheckedClaim
     line: int | None
     """Where the text first makes it, from 1."""
-    proof: Evidence | None
-    """The passage that settled it."""
+    proof: tuple[Evidence, ...]
+    """The passages that settled it."""
     citations: tuple[Citation, ...]
     """Those of its citations that do not hold."""
 
@@ -37,7 +37,7 @@ def problems_by_verdict(report: Report, *, every_claim: bool = False) -> dict[Ve
     for number, claim in enumerate(report.claims, 1):
         if every_claim or is_problem(claim):
             line = bisect_left(line_ends, min(claim.spans)[0]) + 1 if claim.spans else None
-            groups[claim.verdict].append(Problem(number, claim, line, deciding_passage(claim), faulty_citations(claim)))
+            groups[claim.verdict].append(Problem(number, claim, line, proof_of(claim), faulty_citations(claim)))
     return {verdict: problems for verdict, problems in groups.items() if problems}
 
 
@@ -49,15 +49,22 @@ def faulty_citations(claim: CheckedClaim) -> tuple[Citation, ...]:
     return tuple(citation for citation in claim.citations if citation.outcome not in ("backs", None))
 
 
-def deciding_passage(claim: CheckedClaim) -> Evidence | None:
-    stance = {"supported": "supports", "refuted": "refutes"}.get(claim.verdict)
-    if claim.basis == "knowledge":
-        return None
-    return next((evidence for evidence in claim.evidence if evidence.stance == stance), None)
+def proof_of(claim: CheckedClaim) -> tuple[Evidence, ...]:
+    if claim.verdict not in ("supported", "refuted") or claim.basis == "knowledge":
+        return ()
+    return tuple(
+        claim.evidence[at] for at in _best_excerpt(claim, "supports" if claim.verdict == "supported" else "refutes")
+    )
 
 
-def leading_passages(claim: CheckedClaim) -> list[int]:
-    """The passages to show unfolded: the best for and the best against or, short of a verdict, the nearest."""
-    stances = [evidence.stance for evidence in claim.evidence]
-    sides = [stances.index(stance) for stance in ("supports", "refutes") if stance in stances]
-    return sides or ([0] if stances and claim.verdict == "unverifiable" else [])
+def leading_passages(claim: CheckedClaim) -> list[list[int]]:
+    """The passages to show unfolded, by side: the best for and the best against or, short of a verdict, the nearest."""
+    sides = [places for stance in ("supports", "refutes") if (places := _best_excerpt(claim, stance))]
+    return sides or ([[0]] if claim.evidence and claim.verdict == "unverifiable" else [])
+
+
+def _best_excerpt(claim: CheckedClaim, stance: str) -> list[int]:
+    """The first passage of that stance, and those that were read together with it."""
+    places = [at for at, each in enumerate(claim.evidence) if each.stance == stance]
+    excerpt = claim.evidence[places[0]].excerpt if places else None
+    return [at for at in places if claim.evidence[at].excerpt == excerpt] if excerpt else places[:1]

@@ -23,10 +23,10 @@ def marked_passage(evidence: Evidence) -> Marked:
 
 
 def marked_claim(claim: CheckedClaim) -> Marked:
-    """The claim with the value that its source disputes."""
+    """The claim with the value that its source disputes, or else the words that are not borne out."""
     value = claim.difference.claimed if claim.difference else ""
     found = value and re.search(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", claim.text)
-    return _marked(claim.text, [found.span()] if found else [])
+    return _marked(claim.text, [found.span()] if found else claim.unsupported)
 
 
 def surroundings(evidence: Evidence) -> Surroundings | None:

@@ -68,6 +68,8 @@ def _contradictions(report: Report) -> Iterator[str]:
         yield "'counts' or 'complete' does not agree with the claims' verdicts"
     if (report.score is None) != (score is None) or abs((report.score or 0) - (score or 0)) > _SCORE_ROUNDING:
         yield "'score' does not agree with the claims' verdicts"
+    if any(not 0 <= start <= end <= len(claim.text) for claim in report.claims for start, end in claim.unsupported):
+        yield "a span in 'unsupported' lies outside its claim"
     for start, end in _spans(report):
         if not 0 <= start <= end <= len(report.text):
             yield f"the span [{start}, {end}] lies outside the text"

@@ -43,7 +43,7 @@ def _lines(report: Report, name: str, every_claim: bool) -> Iterator[tuple[int, 
             yield 2, Text(f"and {len(problems) - len(shown):,} more", "dim")
         yield 0, Text()
     score = wording.score_text(report.counts)
-    yield 0, Text.assemble((f"Score {score}. " if score else "", "bold"), wording.meaning(report))
+    yield 0, Text.assemble((f"{score} confirmed. " if score else "", "bold"), wording.meaning(report))
     if notice := wording.incomplete_notice(report):
         yield 0, Text.assemble(("Incomplete. ", "bold magenta"), one_line(notice))
     for warning in wording.notes(report):
@@ -53,7 +53,7 @@ def _lines(report: Report, name: str, every_claim: bool) -> Iterator[tuple[int, 
 def _problem(problem: Problem) -> Iterator[tuple[int, Text]]:
     claim = problem.claim
     yield 2, Text.assemble(_short(claim.text), (f" (line {problem.line})" if problem.line else "", "dim"))
-    if proof := problem.proof:
+    for proof in problem.proof:
         source = one_line(site_of(proof.url) or proof.title) + (", search snippet" if proof.snippet else "")
         yield 4, Text.assemble((f"{source or 'Source'}: ", "dim"), f'"{_short(proof.text)}"')
     if claim.basis == "knowledge":
@@ -62,6 +62,8 @@ def _problem(problem: Problem) -> Iterator[tuple[int, Text]]:
         yield 4, Text.assemble(("Correction: ", "dim"), _short(claim.correction))
     elif difference := claim.difference:
         yield 4, Text.assemble(("Correction: ", "dim"), _short(f"{difference.found}, not {difference.claimed}"))
+    elif words := wording.unsupported_words(claim):
+        yield 4, Text(_short(words), "dim")
     for citation in problem.citations:
         yield 4, Text(f"Citation {_short(citation.marker)} {CITATION_OUTCOMES[citation.outcome]}.", "dim")
 

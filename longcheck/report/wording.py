@@ -15,6 +15,7 @@ VERDICT_NAMES: dict[Verdict, str] = {
 """Worst first."""
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_WORTH_TELLING = 0.1
 
 OWN_KNOWLEDGE = "From the model’s own knowledge: no source backs this verdict."
 UNCALIBRATED = "This report is uncalibrated: its confidence figures rank the claims, but are not probabilities."
@@ -63,6 +64,9 @@ def meaning(report: Report) -> str:
         line += f", {recalled:,} only by the model’s own knowledge"
     if counts.refuted:
         line += f"; {counts.refuted:,} {'is' if counts.refuted == 1 else 'are'} contradicted"
+    # Where the two are close, a second figure would only distract.
+    if report.estimate is not None and abs(report.estimate - (report.score or 0)) >= _WORTH_TELLING:
+        line += f". About {percent(report.estimate)} are likely to be true"
     return line + "."
 
 
@@ -91,6 +95,11 @@ def severity(claim: CheckedClaim) -> tuple[int, bool]:
     return list(VERDICT_NAMES).index(claim.verdict), claim.basis == "evidence"
 
 
+def unsupported_words(claim: CheckedClaim) -> str | None:
+    phrases = ", ".join(f"“{claim.text[start:end]}”" for start, end in claim.unsupported)
+    return f"Not borne out: {phrases}." if phrases else None
+
+
 def why_unsettled(claim: CheckedClaim) -> str:
     """Why a claim has neither been supported nor contradicted."""
     if claim.verdict == "failed":
@@ -98,6 +107,8 @@ def why_unsettled(claim: CheckedClaim) -> str:
     stances = {evidence.stance for evidence in claim.evidence}
     if {"supports", "refutes"} <= stances:
         return "The sources disagree."
+    if words := unsupported_words(claim):
+        return words
     if "refutes" in stances:
         return "A passage speaks against it, but not firmly enough."
     if "supports" in stances:

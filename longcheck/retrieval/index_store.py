@@ -9,10 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-FORMAT = 1
-"""Raise it when a page is read, split into passages or indexed differently. Older indexes then age out."""
-# Release 0.2.0 named its folders after this digest of its own code.
-_FORMAT_LABELS = {1: "b0799bac3cb87df163f9bbf37058573deb7aa0a28fdd89d0e9081234afecd05b"}
+FORMAT = 2
+"""Raise it when a page is read, split into passages or indexed differently. The sources are then indexed anew."""
 
 MAX_INDEXES = 16
 MAX_BYTES = 4_000_000_000
@@ -28,7 +26,7 @@ class IndexStore:
     @contextmanager
     def locked(self, key: str) -> Iterator[Path]:
         """The folder for this key, for this process alone. Afterwards the least recently used make room."""
-        folder = self._root / hashlib.sha256(f"{_FORMAT_LABELS.get(FORMAT, FORMAT)} {key}".encode()).hexdigest()[:24]
+        folder = self._root / hashlib.sha256(f"{FORMAT} {key}".encode()).hexdigest()[:24]
         self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self._lock(folder):
             folder.mkdir(exist_ok=True)

@@ -20,7 +20,7 @@ class OwnPages:
         self._sources = sources.index if sources else None
         self._contexts = PassageIndex() if contexts else None
         if contexts and self._contexts is not None:
-            self._contexts.add(_parsed(context, number) for number, context in enumerate(contexts, start=1))
+            self._contexts.add(parsed_context(context, number) for number, context in enumerate(contexts, start=1))
 
     def find(self, query: str, limit: int) -> list[Passage]:
         """Up to `limit` from each. A few passages are all worth reading, even if they share no word with the query."""
@@ -39,7 +39,7 @@ class OwnPages:
         return []
 
 
-def _parsed(context: str | Page | ParsedPage, number: int) -> ParsedPage:
+def parsed_context(context: str | Page | ParsedPage, number: int) -> ParsedPage:
     if isinstance(context, ParsedPage):
         return context
     fields = {"text": context} if isinstance(context, str) else context.model_dump()

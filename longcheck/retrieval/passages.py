@@ -19,7 +19,8 @@ def split_passages(page: ParsedPage) -> list[Passage]:
     def neighbour(at: int, step: int) -> str:
         other = at + step
         in_section = 0 <= other < len(pieces) and (step > 0 or pieces[other][0].heading == pieces[at][0].heading)
-        return texts[other] if in_section else ""
+        # Away from its headers, a row's values could be taken for anything's.
+        return texts[other] if in_section and (pieces[at][0].cells or not pieces[other][0].cells) else ""
 
     links = {
         id(paragraph): sorted(paragraph.links, key=lambda link: link.span is None) for paragraph in page.paragraphs
@@ -39,6 +40,7 @@ def split_passages(page: ParsedPage) -> list[Passage]:
             date=page.date,
             own=page.own,
             snippet=page.snippet,
+            position=at,
         )
         for at, (paragraph, (start, end)) in enumerate(pieces)
     ]

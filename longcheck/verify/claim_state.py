@@ -40,13 +40,14 @@ class ClaimState:
             evidence=found.evidence,
             stop=self.stop,
             reason=found.reason,
+            unsupported=found.unsupported,
         )
         if found.confidence < threshold:
             return checked
         proof = [each.text for each in found.evidence if each.stance == ("supports" if label else "refutes")]
         basis = "evidence" if proof else "knowledge"
         if label:
-            return checked.model_copy(update={"verdict": "supported", "basis": basis})
+            return checked.model_copy(update={"verdict": "supported", "basis": basis, "unsupported": ()})
         difference = dict(self.pool.differences).get(proof[0]) if proof else None
         return checked.model_copy(
             update={"verdict": "refuted", "basis": basis, "difference": difference, "correction": found.correction}

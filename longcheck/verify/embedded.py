@@ -29,6 +29,7 @@ def _assess(reasoner_input: ReasonerInput) -> Assessment:
         p_true=pool.p_true,
         confidence=max(pool.supported, pool.refuted),
         evidence=tuple(sorted(pool.evidence, key=place)),
+        unsupported=pool.unsupported,
         reason=_SNIPPETS if has_snippets else None,
         query=next(
             (query for query in _queries(reasoner_input) if query and query not in reasoner_input.queries), None
@@ -40,7 +41,10 @@ def _queries(reasoner_input: ReasonerInput) -> Iterator[str]:
     claim = reasoner_input.claim
     words = [(term, claim[start:end], start) for term, (start, end) in located_terms(claim)]
     yield claim
-    known = set(terms(" ".join(f"{each.title} {each.text}" for each in reasoner_input.pool.evidence)))
+    pool = reasoner_input.pool
+    doubted = {term for start, end in pool.unsupported for term in terms(claim[start:end])}
+    known = set(terms(" ".join(f"{each.title} {each.text}" for each in pool.evidence)))
+    unsupported = doubted or {term for term, _, _ in words} - known
     values = [range(*value.span) for value in values_in(claim)]
     subject = _first_name(words)
 
@@ -54,10 +58,10 @@ def _queries(reasoner_input: ReasonerInput) -> Iterator[str]:
     in_doubt = {
         term
         for term, word, start in words
-        if term not in known and (word[0].isupper() or any(start in span for span in values))
+        if term in unsupported and (word[0].isupper() or any(start in span for span in values))
     }
     if len(reasoner_input.queries) < 2:
-        yield query({term for term, _, _ in words} - known)
+        yield query(unsupported)
     # A wrong number or name leads away from the page that has the right one.
     if in_doubt - subject:
         yield query({term for term, _, _ in words} - in_doubt)

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from longcheck.errors import CheckError
 from longcheck.evidence.hits import HITS, Hits
+from longcheck.evidence.quotes import narrowed_to
 from longcheck.evidence.scorer import EvidenceScorer
 from longcheck.records import CheckedClaim, Claim, Passage, Step
 from longcheck.retrieval.retriever import Retriever
@@ -36,6 +37,8 @@ class LoopVerifier:
     """Why the reasoner cannot judge a claim at all, if it cannot."""
     rereads: bool = False
     """Whether follow-up queries go to the pages already read first. Not an LLM's: it asks for what they lack."""
+    sentences: Mapping[str, str] = field(default_factory=dict)
+    """By a claim's text, the sentence that it was split from. A sentence that is supported whole settles its claims."""
 
     def verify(
         self, claims: Sequence[Claim], retriever: Retriever, deadline: float | None = None
@@ -43,18 +46,33 @@ class LoopVerifier:
         """A wave at a time. What a claim sees depends on the text's order alone."""
         retriever.prefetch(urls=[each.url for claim in claims for each in claim.citations if each.url])
         loop = _Loop(self, retriever, deadline)
+        first_look = _Loop(replace(self, max_searches=min(1, self.max_searches)), retriever, deadline)
         size = max(1, min(_WAVE, len(claims) // _WAVES_ON_THE_WEB)) if self.on_the_web else _WAVE
         waves = -(-len(claims) // size)
+        wholes: dict[str, CheckedClaim] = {}
         for first in range(waves):
             # Neighbours tend to need the same pages, so they go in different waves.
-            wave = {at: ClaimState(claims[at]) for at in range(first, len(claims), waves)}
-            loop.settle(list(wave.values()))
-            yield {at: self._audited(state.outcome(self.threshold), retriever) for at, state in wave.items()}
+            wave = {at: claims[at] for at in range(first, len(claims), waves)}
+            sentences = {at: self.sentences[claim.text] for at, claim in wave.items() if claim.text in self.sentences}
+            unread = [text for text in dict.fromkeys(sentences.values()) if text not in wholes]
+            wholes |= zip(unread, first_look.check([Claim(text=text) for text in unread]), strict=True)
+            done = {
+                at: _as_part_of(wholes[text], claims[at])
+                for at, text in sentences.items()
+                if wholes[text].verdict == "supported"
+            }
+            rest = [at for at in wave if at not in done]
+            done |= zip(rest, loop.check([claims[at] for at in rest]), strict=True)
+            yield {at: self._audited(done[at], retriever) for at in wave}
 
     def _audited(self, claim: CheckedClaim, retriever: Retriever) -> CheckedClaim:
         if not (self.on_the_web or self.check_citations) or self.refusal(claim.text):
             return claim
         return CitationAudit(self.reasoner, self.scorer, self.threshold).audited(claim, retriever)
+
+
+def _as_part_of(sentence: CheckedClaim, claim: Claim) -> CheckedClaim:
+    return sentence.model_copy(update=dict(claim) | {"evidence": narrowed_to(claim.text, sentence.evidence)})
 
 
 @dataclass(frozen=True)
@@ -65,7 +83,12 @@ class _Loop:
     retriever: Retriever
     deadline: float | None
 
-    def settle(self, states: Sequence[ClaimState]) -> None:
+    def check(self, claims: Sequence[Claim]) -> list[CheckedClaim]:
+        states = [ClaimState(claim) for claim in claims]
+        self._settle(states)
+        return [state.outcome(self.verifier.threshold) for state in states]
+
+    def _settle(self, states: Sequence[ClaimState]) -> None:
         for state in states:
             state.error = self.verifier.refusal(state.claim.text)
         states = self._still_open(states)

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from longcheck.errors import CheckError
 from longcheck.evidence.pool import Pool
-from longcheck.records import Evidence
+from longcheck.records import Evidence, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,8 @@ class Assessment:
 
     A confident assessment in which no passage has the verdict's stance rests on the model's own knowledge.
     """
+    unsupported: tuple[Span, ...] = ()
+    """The claim's words that the evidence does not bear out."""
     query: str | None = None
     """What to search for next, when not confident."""
     reason: str | None = None

@@ -46,7 +46,7 @@ def test_the_summary_means_answers_and_counts_refusals_apart(capsys):
     assert summary().items() >= expected.items()
     assert summary()["counts"] == {"supported": 3, "refuted": 1, "unverifiable": 1, "failed": 0}
     out = capsys.readouterr().out
-    assert "Score 37.5%" in out
+    assert "37.5% confirmed" in out
     assert "1 of 3 (33.3%)" in out
     assert "1 only by the model's own knowledge" in out
 
@@ -89,7 +89,7 @@ def test_standard_streams_carry_nothing_else(capsys, monkeypatch):
     assert main(["batch", "-", "--out", "-"]) == 0
     out, err = capsys.readouterr()
     assert [json.loads(line)["score"] for line in out.splitlines()] == [1, 0]
-    assert "Score 50.0%" in err
+    assert "50.0% confirmed" in err
     assert batch(["s1"], "--json", "-") == 0
     assert json.loads(capsys.readouterr().out)["mean_score"] == 1
 

@@ -27,7 +27,10 @@ def test_own_files_are_trusted():
     assert Authority({}).of("file:///notes.md", own=True) == 1
 
 
-def test_copies_of_a_passage_count_once():
-    texts = ["The lock is 4.5 m deep.[3]", "the lock is  4.5 m deep", "The lock is 45 m deep."]
-    fresh = Candidates("").unseen(Passage(text, f"https://{at}.example") for at, text in enumerate(texts))
-    assert [passage.text for passage in fresh] == [texts[0], texts[2]]
+def test_copies_of_a_passage_count_once_as_the_most_authoritative():
+    blog, ministry, other = (
+        Passage("The lock is 4.5 m deep.[3]", "https://locks.blogspot.com/"),
+        Passage("the lock is  4.5 m deep", "https://rivers.gov/"),
+        Passage("The lock is 45 m deep.", "https://other.example/"),
+    )
+    assert Candidates("").unseen([blog, ministry, other], Authority({})) == [ministry, other]

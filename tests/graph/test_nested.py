@@ -9,7 +9,8 @@ from safetensors import safe_open
 import longcheck
 from longcheck.cli import main
 from longcheck.evidence.guards import AllowedStances
-from longcheck.evidence.nodes import ClaimGraph, EvidenceNode, NliResult, ReferenceNode
+from longcheck.evidence.nodes import ClaimGraph, EvidenceNode, ReferenceNode
+from longcheck.evidence.reader import NliResult
 from longcheck.graph.inputs import NEIGHBOUR_SIZE, NLI_SIZE
 from longcheck.graph.nested import NestedEncoder
 from longcheck.graph.weights import SHIPPED_NESTED_WEIGHTS, SHIPPED_WEIGHTS, load_weights, save_weights
@@ -20,7 +21,7 @@ from longcheck.records import Passage
 from longcheck.settings import NESTED_MODEL, Settings
 
 CLAIM = "The Esk Mill opened in 1854."
-NLI = NliResult(torch.zeros(3), torch.zeros(768), torch.zeros(NLI_SIZE))
+NLI = NliResult("", torch.zeros(3), torch.zeros(768), (), (0.5,))
 OTHER = "Herons nest in the reeds below the weir."
 
 
@@ -43,11 +44,12 @@ def node(text="It opened in 1854.", context="", references=(), claim=CLAIM):
     features = torch.zeros(NEIGHBOUR_SIZE)
     cited = tuple(ReferenceNode("url", each, True, features) for each in references)
     passage = Passage(text, "url", before=context)
-    return EvidenceNode(passage, 0.0, 0.5, (), AllowedStances(), NLI, features if context else None, cited, claim)
+    own, around = torch.zeros(NLI_SIZE), features if context else None
+    return EvidenceNode(claim, (passage,), passage, 0.0, 0.5, (), AllowedStances(), NLI, own, around, cited)
 
 
 def graph(*nodes):
-    return ClaimGraph(nodes, NLI).as_input()
+    return ClaimGraph(nodes).as_input()
 
 
 def full_graph(context="The Esk Mill ground oats.", reference="A list of mills.", sibling="It closed.", claim=CLAIM):

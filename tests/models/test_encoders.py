@@ -6,9 +6,10 @@ import pytest
 import torch
 
 from longcheck.errors import InputError
-from longcheck.models.encoders import CrossEncoder, Encoders
+from longcheck.models.encoders import LONGEST_READING, CrossEncoder, Encoders
 from longcheck.models.hub import model_folder
 from longcheck.models.linear import quick_linear
+from longcheck.models.reader_adapter import reader_adapter_for
 from longcheck.models.runtime import Runtime
 from longcheck.settings import Settings
 
@@ -17,18 +18,17 @@ PAIRS = [
     ("Otters live in the river below the weir, and herons nest in the alders. " * 30, "No otters live in the river."),
     ("😀", "[SEP] x"),
 ]
-needs_int8 = pytest.mark.skipif(
-    not Encoders(Settings(device="cpu"), print).runtime.int8, reason="this processor has no VNNI"
-)
+needs_int8 = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="this processor has no AVX2")
 
 
 @pytest.mark.parametrize("setting", ["nli_model", "rerank_model"])
 def test_the_packed_pass_equals_the_library_s_whatever_the_batch(setting):
     folder = model_folder(getattr(Settings(), setting), offline=False, notify=print)
-    plain, packed = (CrossEncoder(folder, Runtime("cpu", torch.float32), packed=packed) for packed in (False, True))
+    how = {"adapter": reader_adapter_for(Settings()), "longest": LONGEST_READING} if setting == "nli_model" else {}
+    plain, packed = (CrossEncoder(folder, Runtime("cpu", torch.float32), packed=each, **how) for each in (False, True))
     together = packed.encode(PAIRS)
     torch.testing.assert_close(together, plain.encode(PAIRS), atol=1e-3, rtol=0)
-    torch.testing.assert_close(packed.encode(PAIRS[:1])[0], together[0][:1], atol=1e-4, rtol=0)
+    torch.testing.assert_close(packed.encode(PAIRS[:1])[0].logits, together[0].logits, atol=1e-4, rtol=0)
 
 
 @needs_int8
@@ -36,9 +36,13 @@ def test_int8_stays_close_to_float32_whatever_the_batch():
     exact, rounded = (
         Encoders(Settings(precision=name, device="cpu"), print).entailment for name in ("float32", "int8")
     )
-    together = rounded.encode(PAIRS[:2])[0].softmax(-1)
-    torch.testing.assert_close(together, exact.encode(PAIRS[:2])[0].softmax(-1), atol=0.02, rtol=0)
-    torch.testing.assert_close(rounded.encode(PAIRS[:1])[0].softmax(-1), together[:1], atol=1e-4, rtol=0)
+
+    def stances(encoder, pairs):
+        return torch.stack([each.logits for each in encoder.encode(pairs)]).softmax(-1)
+
+    together = stances(rounded, PAIRS[:2])
+    torch.testing.assert_close(together, stances(exact, PAIRS[:2]), atol=0.02, rtol=0)
+    torch.testing.assert_close(stances(rounded, PAIRS[:1]), together[:1], atol=1e-4, rtol=0)
 
 
 @needs_int8
@@ -54,16 +58,22 @@ def test_one_huge_input_does_not_drown_the_others_in_int8(dtype):
 
 @pytest.mark.parametrize(
     ("abilities", "precision"),
-    [({}, "float32"), ({"avx512_bf16": True}, "bfloat16"), ({"avx_vnni": True}, "int8")],
+    [
+        ({}, "float32"),
+        ({"avx512_bf16": True}, "bfloat16"),
+        ({"avx_vnni": True}, "int8"),
+        ({"avx2": True}, "int8"),
+        ({"avx2": True, "avx512_f": True}, "float32"),
+    ],
 )
 def test_the_precision_follows_the_processor(monkeypatch, abilities, precision):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: abilities)
     assert Encoders(Settings(device="cpu"), print).runtime.precision == precision
 
 
-def test_int8_is_refused_where_its_sums_would_overflow(monkeypatch):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True})
-    with pytest.raises(InputError, match="VNNI"):
+def test_int8_is_refused_where_the_processor_cannot_do_it(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"neon": True})
+    with pytest.raises(InputError, match="AVX2"):
         Encoders(Settings(precision="int8"), print)
 
 

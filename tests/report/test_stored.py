@@ -83,6 +83,7 @@ def test_a_report_without_blocks_still_shows_its_text():
         (SMALLEST | {"score": 1.0}, "'score' does not agree"),
         (json.dumps(SMALLEST | {"score": float("nan")}), "not JSON"),
         (SMALLEST | {"counts": {"supported": 1}}, "'counts'"),
+        (SMALLEST | {"claims": [SMALLEST["claims"][0] | {"unsupported": [[5, 99]]}]}, "outside its claim"),
         (SMALLEST | {"complete": False}, "'complete'"),
         (SMALLEST | {"text": "Short."}, r"span \[0, 18\]"),
         (json.dumps(SMALLEST | {"title": "\ud800"}), "not JSON"),

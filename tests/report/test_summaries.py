@@ -38,9 +38,9 @@ def test_score(counts, score, bounds):
     [
         ([], "No checkable claims were found, so there is no score."),
         (["failed"], "Nothing could be checked, so there is no score."),
-        (["supported"], "Score 100%. 1 of 1 claim is supported."),
-        (["supported"] * 999 + ["refuted"], "Score 99%. 999 of 1,000 claims are supported; 1 is contradicted."),
-        (["supported", "failed"], "Score 50–100%. 1 of 2 claims is supported."),
+        (["supported"], "100% confirmed. 1 of 1 claim is supported."),
+        (["supported"] * 999 + ["refuted"], "99% confirmed. 999 of 1,000 claims are supported; 1 is contradicted."),
+        (["supported", "failed"], "50–100% confirmed. 1 of 2 claims is supported."),
     ],
     ids=lambda value: str(value)[:30],
 )

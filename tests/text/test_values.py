@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from longcheck.text.values import compare_values, respell, values_in
+from longcheck.text.values import compare_values, values_in, with_conversions
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ from longcheck.text.values import compare_values, respell, values_in
         ("3.1416 g", "3.14 g", "open"),
         ("more than 50 ships", "72 ships", "agrees"),
         ("more than 50 ships", "more than 40 ships", "open"),
-        ("more than 50 ships", "more than 60 ships", "agrees"),
+        ("more than 50 ships", "more than 60 ships", "open"),
         ("more than 50 ships", "fewer than 50 ships", "differs"),
         ("at least 50 ships", "50 ships", "agrees"),
         ("under 50 ships", "72 ships", "differs"),
@@ -78,13 +78,25 @@ def test_not_every_digit_is_a_value(text):
     assert values_in(text) == ()
 
 
-def test_an_agreeing_value_is_respelled_and_nothing_else():
-    passage = "The 12 locks take 90 minutes."
-    assert respell(passage, compare_values("It takes 1.5 hours.", passage)) == "The 12 locks take 1.5 hours."
+@pytest.mark.parametrize(
+    ("claim", "passage", "read_as"),
+    [
+        ("It takes 1.5 hours.", "The 12 locks take 90 minutes.", "The 12 locks take 90 minutes (1.5 hours)."),
+        ("It shuts at 9 PM.", "Open 8:30-21:00.", "Open 8:30 AM-9:00 PM."),
+        ("It shuts at 9 PM.", "Open until 9:00.", "Open until 9:00."),
+        ("They lost 3-5.", "They lost 3-4.", "They lost 3-4."),
+        ("Take up to 8 tablets.", "Take up to 4 tablets.", "Take up to 4 tablets."),
+        ("Take up to 8 tablets.", "Take 4 tablets.", "Take 4 tablets."),
+        ("Take 2 to 8 tablets.", "Take 4 tablets.", "Take 4 tablets."),
+    ],
+)
+def test_only_an_equal_value_is_converted_for_the_reader(claim, passage, read_as):
+    assert with_conversions(passage, claim) == read_as
 
 
-def test_a_score_is_not_respelled():
-    assert respell("They lost 3-4.", compare_values("They lost 3-5.", "They lost 3-4.")) == "They lost 3-4."
+@pytest.mark.parametrize(("claimed", "found"), [("up to 8 mg", "up to 4 mg"), ("over 55 years", "over 70 years")])
+def test_bounds_with_different_numbers_do_not_agree(claimed, found):
+    assert [each.outcome for each in compare_values(claimed, found)] == ["open"]
 
 
 PIECES = (

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from longcheck.text.terms import terms
+from longcheck.text.values.clock import has_twelve_hour_time, with_twelve_hour_times
 from longcheck.text.values.parsing import DAYS_A_YEAR, Value, values_in
 from longcheck.text.values.units import convert
 
 Outcome = Literal["agrees", "open", "differs", "missing"]
 _BEST_FIRST: tuple[Outcome, ...] = ("agrees", "open", "differs")
 _NEIGHBOURHOOD = 40
+_BOUNDS = {"above", "below"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,22 +33,26 @@ def compare_values(claim: str, passage: str) -> list[ValueComparison]:
     return [_compare(value, claim, _counterparts(value, claimed, offered), passage) for value in claimed]
 
 
-def respell(passage: str, comparisons: Sequence[ValueComparison]) -> str:
-    """Write each agreeing value as the claim does, since the NLI model takes "150 minutes" to deny "2.5 hours"."""
-    changes = {
-        each.found.span: each.claimed.text
-        for each in comparisons
-        if each.found and each.outcome == "agrees" and _is_worth_respelling(each.claimed, each.found)
+def with_conversions(passage: str, claim: str) -> str:
+    """Add the claim's spelling after each value that equals it: to the NLI model "150 minutes" denies "2.5 hours".
+
+    The passage's own words all stay.
+    """
+    additions = {
+        each.found.span[1]: each.claimed.text
+        for each in compare_values(claim, passage)
+        if each.found and each.outcome == "agrees" and _is_another_spelling(each.claimed, each.found)
     }
-    for (start, end), text in sorted(changes.items(), reverse=True):
-        passage = passage[:start] + text + passage[end:]
-    return passage
+    for end, text in sorted(additions.items(), reverse=True):
+        passage = f"{passage[:end]} ({text}){passage[end:]}"
+    return with_twelve_hour_times(passage) if has_twelve_hour_time(claim) else passage
 
 
-def _is_worth_respelling(claimed: Value, found: Value) -> bool:
-    # "3-4" lies within "3-5", but either may be a score.
-    are_pairs = not claimed.unit and claimed.stated is None and found.stated is None
-    return not are_pairs and not set(terms(claimed.text)) <= set(terms(found.text))
+def _is_another_spelling(claimed: Value, found: Value) -> bool:
+    """A bound or a range that merely holds the value is none."""
+    if {claimed.manner, found.manner} & _BOUNDS or set(terms(claimed.text)) <= set(terms(found.text)):
+        return False
+    return claimed.unit == "date" or (claimed.stated is not None and found.stated is not None)
 
 
 def _counterparts(value: Value, claimed: Sequence[Value], offered: Sequence[Value]) -> list[Value]:
@@ -99,6 +105,8 @@ def _relation(claimed: Value, found: Value) -> Outcome:
             too_sharp = too_sharp or (claimed.manner == "plain" and found.manner == "below")
             bound_not_shown = claimed.manner in ("above", "below") and not claimed.low <= found.stated <= claimed.high
             return "open" if too_sharp or (bound_not_shown and len(manners) > 1) else "agrees"
+        if len(manners) == 1 and manners < _BOUNDS:
+            return "open"  # a limit of 4 is no limit of 8, whatever logic says
         if claimed.low <= found.stated <= claimed.high and _is_sharp_enough(found, claimed):
             return "agrees"
     if claimed.unit == "date" and "about" in manners and claimed.low <= (found.low + found.high) / 2 <= claimed.high:

@@ -1,0 +1,53 @@
+"""One pass over a claim and an excerpt: the stance, the words that are not borne out, and the passages to quote."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from torch import Tensor
+
+from longcheck.evidence.excerpts import Excerpt
+from longcheck.evidence.premises import Premise, premise_of
+from longcheck.models.encoders import PairEncoder, PairOutput
+from longcheck.records import Span
+from longcheck.text.terms import located_terms, terms
+
+_WORD = re.compile(r"[$€£¥]?\w+(?:[.,:'’-]\w+)*%?")
+
+
+@dataclass(frozen=True, slots=True)
+class NliResult:
+    premise: str
+    stances: Tensor
+    """The probabilities of entailment, neutral and contradiction."""
+    vector: Tensor
+    doubts: tuple[tuple[Span, float], ...]
+    """The claim's words, each with the probability that it is not borne out."""
+    needs: tuple[float, ...]
+    """For each passage, the probability that the proof needs it."""
+
+
+def read(encoder: PairEncoder, pairs: Sequence[tuple[str, Excerpt]]) -> list[NliResult]:
+    premises = [premise_of(claim, excerpt) for claim, excerpt in pairs]
+    outputs = encoder.encode([(premise.text, claim) for premise, (claim, _) in zip(premises, pairs, strict=True)])
+    return list(map(_result, (claim for claim, _ in pairs), premises, outputs))
+
+
+def _result(claim: str, premise: Premise, output: PairOutput) -> NliResult:
+    stances = output.logits.softmax(-1)
+    if output.tokens is None:
+        # Without the adapter's heads, a word is in doubt if the premise lacks it.
+        known = set(terms(premise.text))
+        doubts = [(span, float(term not in known)) for term, span in located_terms(claim)]
+        needs = [0.0] * len(premise.spans)
+    else:
+        in_premise, in_claim = (output.tokens[output.tokens[:, 0] == side, 1:] for side in (0, 1))
+        doubts = [(word.span(), _probability(in_claim, word.span())) for word in _WORD.finditer(claim)]
+        needs = [_probability(in_premise, span) for span in premise.spans]
+    return NliResult(premise.text, stances, output.vector, tuple(doubts), tuple(needs))
+
+
+def _probability(tokens: Tensor, span: Span) -> float:
+    """From the mean logit of the tokens (start, end, logit) in a span; 0 if truncation took them all."""
+    logits = tokens[(tokens[:, 0] < span[1]) & (span[0] < tokens[:, 1]), 2]
+    return logits.mean().sigmoid().item() if len(logits) else 0.0
