@@ -22,6 +22,8 @@ SETTINGS_FILE = "longcheck.toml"
 
 ProviderName = Literal["none", "ddgs", "wikipedia", "searxng", "serper", "brave", "tavily"]
 DEFAULT_PROVIDERS: tuple[ProviderName, ...] = ("ddgs", "wikipedia")
+SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+"""The default embedding model, and always that of the sentence classifier."""
 NESTED_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
 
 
@@ -75,7 +77,7 @@ class Settings(BaseSettings):
 
     nli_model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     rerank_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
-    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    embedding_model: str = SENTENCE_MODEL
     languages: Names = ("en",)
     weights: Path | None = None
     reader: Path | None = None

@@ -24,6 +24,7 @@ class _Entry:
     id: str
     file: str | None
     score: str | None
+    unchecked: float
     counts: Counts
     recalled: int
     excerpt: str
@@ -89,6 +90,7 @@ def _entry(result: Result, file: str) -> _Entry:
         id="" if result.id is None else _excerpt(str(result.id)),
         file=file if report else None,
         score=score_text(counts),
+        unchecked=result.report.unchecked if result.report else 0.0,
         counts=counts,
         recalled=supported_by_knowledge(report) if report else 0,
         excerpt=_excerpt(report.question or report.text) if report else "",

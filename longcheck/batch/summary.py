@@ -41,6 +41,8 @@ class Summary(Record):
     score_range: tuple[float, float] | None
     """Where the mean lies, however the incomplete rows turn out."""
     no_claims_share: float
+    unchecked: float = 0.0
+    """The mean share of an answer's text that was not checked, over those that have claims."""
     counts: Counts
     supported_by_knowledge: int
     """Of the supported claims, those that rest only on the model's own knowledge."""
@@ -53,6 +55,7 @@ class Summary(Record):
 def summarise(results: Iterable[Result]) -> Summary:
     lows: list[float] = []
     highs: list[float] = []
+    unchecked: list[float] = []
     verdicts: Counter[str] = Counter()
     causes: Counter[tuple[str, str]] = Counter()
     first: dict[tuple[str, str], str] = {}
@@ -63,6 +66,7 @@ def summarise(results: Iterable[Result]) -> Summary:
         bugs += result.met_a_bug
         if result.report:
             verdicts.update(dict(result.report.counts))
+            unchecked += [result.report.unchecked] if result.report.claims else []
             usage += result.report.usage
             recalled += supported_by_knowledge(result.report)
         if bounds := score_range(result.report.counts) if result.report else (0.0, 1.0):
@@ -82,6 +86,7 @@ def summarise(results: Iterable[Result]) -> Summary:
         interval=None if incomplete else interval_of_mean(lows),
         score_range=(fmean(lows), fmean(highs)) if lows else None,
         no_claims_share=(rows - len(lows)) / max(rows, 1),
+        unchecked=round(fmean(unchecked or [0]), 4),
         counts=Counts.model_validate(verdicts),
         supported_by_knowledge=recalled,
         causes=tuple(

@@ -33,7 +33,8 @@ def score_meaning(summary: Summary) -> str:
     if summary.mean_score is None:
         return "No answer has a checkable claim, so there is no score."
     spread = f"; 95% interval {share(summary.interval[0])} to {share(summary.interval[1])}" if summary.interval else ""
-    return f"The mean share of supported claims in {counted(summary.scored, 'answer')}{spread}."
+    left_out = f" On average {share(summary.unchecked)} of the text was not checked." if summary.unchecked else ""
+    return f"The mean share of supported claims in {counted(summary.scored, 'answer')}{spread}.{left_out}"
 
 
 def summary_lines(summary: Summary) -> Iterator[str]:

@@ -9,7 +9,19 @@ from typing import BinaryIO
 from longcheck.batch.results import Result
 from longcheck.report.problems import proof_of
 
-_COLUMNS = ("id", "score", "claim", "verdict", "p_true", "confidence", "evidence", "source", "error", "prompt")
+_COLUMNS = (
+    "id",
+    "score",
+    "claim",
+    "verdict",
+    "p_true",
+    "confidence",
+    "evidence",
+    "source",
+    "error",
+    "prompt",
+    "unchecked",
+)
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_KEPT_AS_TEXT = re.compile(
     r"""\s*[=+\-@＝＋－＠] | [\t\r\n']
@@ -34,7 +46,7 @@ def _lines(result: Result) -> Iterator[dict[str, object]]:
     if report is None:
         yield {"id": result.id, "verdict": "error", "error": f"{result.name}: {result.error and result.error.message}"}
         return
-    shared = {"id": result.id, "score": report.score, "prompt": report.question}
+    shared = {"id": result.id, "score": report.score, "prompt": report.question, "unchecked": report.unchecked}
     if not report.claims:
         yield shared | {"verdict": "no claims"}
     for claim in report.claims:

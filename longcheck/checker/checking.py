@@ -6,19 +6,21 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
 from longcheck.cache import Cache
 from longcheck.checker.engine import open_engine
 from longcheck.checker.experiment import Experiment
+from longcheck.claims.context_citations import with_cited_contexts
 from longcheck.claims.given import given_claims
 from longcheck.documents.markdown import parse_markdown
 from longcheck.errors import InputError
 from longcheck.records import CheckedClaim, Claim, Counts, Document, Extraction, Report, Usage
-from longcheck.report.score import estimate_of, score_of
+from longcheck.report.score import estimate_of, score_of, unchecked_share
 from longcheck.retrieval.factory import RetrieverFactory
-from longcheck.retrieval.own import Contexts
+from longcheck.retrieval.own import Contexts, context_urls
 from longcheck.retrieval.retriever import Retriever
 from longcheck.retrieval.web.providers.base import Provider
 from longcheck.settings import Settings
@@ -60,10 +62,12 @@ class Checker:
         contexts: Contexts | None = None,
         claims: Sequence[str | Claim] | None = None,
         on_progress: OnProgress | None = None,
+        stop: threading.Event | None = None,
     ) -> Report:
         """Check a text (plain or Markdown), or `claims` as they are given.
 
         `contexts` are sources for this text alone. `on_progress` gets the claims finished so far, and their total.
+        Once `stop` is set, no more time goes on finding claims.
         """
         if text is None and claims is None:
             raise InputError("there is nothing to check: give a text or claims")
@@ -77,9 +81,10 @@ class Checker:
             document = parse_markdown(text) if isinstance(text, str) else text
             retriever = self._retrievers.retriever(document.text if document else "", contexts, deadline)
             if claims is None and document:
-                extraction = self.extract(document, question=question)
+                extraction = self._extract(document, question, partial(_is_late, deadline, stop))
             else:
                 document, extraction = given_claims(claims or (), document)
+            extraction = with_cited_contexts(extraction, context_urls(contexts or ()))
             checked = self._verify(extraction, retriever, bool(providers), deadline, on_progress)
             spent = Usage(**{name: value - getattr(spent_before, name) for name, value in self._engine.usage})
             usage = retriever.usage + spent + Usage(seconds=round(time.monotonic() - started, 3))
@@ -94,6 +99,7 @@ class Checker:
             counts=counts,
             claims=checked,
             skipped=extraction.skipped,
+            unchecked=unchecked_share(document.text, checked, extraction.skipped),
             usage=usage,
             blocks=document.blocks,
             warnings=tuple(
@@ -112,8 +118,7 @@ class Checker:
         document = parse_markdown(text) if isinstance(text, str) else text
         with self._turn:
             self._announce(())
-            found = self._engine.decomposer.extract(document, question)
-        return found.model_copy(update={"warnings": tuple(dict.fromkeys([*document.warnings, *found.warnings]))})
+            return self._extract(document, question, bool)
 
     def load(self) -> None:
         """Index the sources and load the encoders now, rather than at the first check."""
@@ -129,6 +134,10 @@ class Checker:
         parts = [settings, texts, self._retrievers.fingerprint(), self._engine.models, version("longcheck")]
         digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
         return hashlib.sha256(f"{self._experiment.name} {digest}".encode()).hexdigest() if self._experiment else digest
+
+    def _extract(self, document: Document, question: str, is_late: Callable[[], bool]) -> Extraction:
+        found = self._engine.decomposer.extract(document, question, is_late)
+        return found.model_copy(update={"warnings": tuple(dict.fromkeys([*document.warnings, *found.warnings]))})
 
     def _verify(
         self,
@@ -163,6 +172,10 @@ class Checker:
 
 
 _PLACES = ("sources", "weights", "reader", "prompts")
+
+
+def _is_late(deadline: float | None, stop: threading.Event | None) -> bool:
+    return (deadline is not None and time.monotonic() >= deadline) or (stop is not None and stop.is_set())
 
 
 def check(text: str, *, question: str = "", contexts: Contexts | None = None, **settings: Any) -> Report:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, ClassVar
 from longcheck.cache import Cache
 from longcheck.checker.experiment import Experiment
 from longcheck.claims.decomposer import Decomposer
+from longcheck.claims.long_sentences import LONGEST_CLAIM
 from longcheck.errors import CheckError
 from longcheck.models.chat import Chat, open_chat
 from longcheck.records import Extraction, Usage
@@ -23,9 +24,6 @@ if TYPE_CHECKING:
     from longcheck.checker.scoring import ScoringModels
     from longcheck.verify.loop import LoopVerifier
     from longcheck.verify.reasoner import Reasoner
-
-# Past this, truncation could cut off the very words that are wrong.
-LONGEST_CLAIM = 700
 
 
 class Engine(ABC):
@@ -73,8 +71,16 @@ class Engine(ABC):
     def _open_decomposer(self) -> Decomposer:
         from longcheck.claims.rules import RuleDecomposer
         from longcheck.models.parser import load_parser
+        from longcheck.models.sentence_classifier import SentenceClassifier
 
-        return RuleDecomposer(load_parser(download=not self._settings.offline, cache_dir=self._settings.cache_dir))
+        settings = self._settings
+        parser = load_parser(download=not settings.offline, cache_dir=settings.cache_dir)
+        classifier = SentenceClassifier(offline=settings.offline, notify=self._notify)
+        return RuleDecomposer(parser, classifier.probabilities, self._bears_out)
+
+    def _bears_out(self, text: str, claim: str) -> bool:
+        (output,) = self.scoring.encoders.entailment.encode([(text, claim)])
+        return int(output.logits.argmax()) == 0
 
     def _loop(self, reasoner: "Reasoner", on_the_web: bool) -> "LoopVerifier":
         from longcheck.verify.loop import LoopVerifier

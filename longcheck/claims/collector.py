@@ -1,27 +1,36 @@
 """From sentences to the claims and skipped spans of one document."""
 
-from collections.abc import Sequence
+import re
+from collections import deque
+from collections.abc import Callable, Sequence
 
 from longcheck.claims.draft import Draft, joined
+from longcheck.claims.long_sentences import in_parts
 from longcheck.claims.placing import placed_claims
 from longcheck.claims.prose import Prose
-from longcheck.claims.reference.memory import Memory
+from longcheck.claims.reference.memory import CLAIMS_KEPT, Memory
 from longcheck.claims.reference.mentions import Mention
 from longcheck.claims.reference.pronouns import resolved
 from longcheck.claims.reference.topics import mention_of_name, name_in_title
 from longcheck.claims.sifting import sifted
 from longcheck.claims.splits import atomic_parts
-from longcheck.claims.syntax import Grammar
+from longcheck.claims.syntax import Grammar, Parsed
 from longcheck.claims.worthiness import reason_to_skip
 from longcheck.records import Citation, Claim, Skipped, Span
 from longcheck.text.language import language_of
+
+BearsOut = Callable[[str, str], bool]
+"""Whether a text bears out a claim, by the reader."""
 
 _NO_GRAMMAR = Grammar(None)
 
 
 class ClaimCollector:
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: Grammar, bears_out: BearsOut | None, is_late: Callable[[], bool]) -> None:
         self.grammar = grammar
+        self._bears_out = bears_out
+        self._is_late = is_late
+        self._earlier: deque[str] = deque(maxlen=CLAIMS_KEPT)
         self.memory = Memory()
         self.claims: list[Claim] = []
         self.skipped: list[Skipped] = []
@@ -32,6 +41,9 @@ class ClaimCollector:
 
     def grammar_for(self, sentence: Prose) -> Grammar:
         """English rules would only mangle another language."""
+        if self._is_late():
+            self.grammar.stop()
+            self._bears_out = None
         return self.grammar if language_of(sentence.text) == "en" else _NO_GRAMMAR
 
     def note_name(self, name: str) -> None:
@@ -55,14 +67,17 @@ class ClaimCollector:
         self, sentence: Prose, draft: Draft, *, scope: str = "", cited: Sequence[Citation] = (), split: bool = True
     ) -> None:
         """Record a statement drawn from a sentence."""
-        grammar, sealed = self.grammar_for(sentence), sentence.sealed
-        parts = atomic_parts(draft.capitalised(), grammar, sealed) if split else [draft.capitalised()]
+        grammar, sealed, draft = self.grammar_for(sentence), sentence.sealed, draft.capitalised()
+        parts = atomic_parts(draft, grammar, sealed) if split else [draft]
+        if len(parts) > 1 and not all(self._is_faithful(part, draft) for part in parts):
+            parts = [draft]
+        parts = [piece for part in parts for piece in in_parts(part)]
         settled: dict[int, Mention | None] = {}
         unsplit = self._unsplit(sentence, draft, scope) if len(parts) > 1 else None
         claims = []
         for index, part in enumerate(parts):
             written = grammar.parse(part, sealed)
-            named, opener = resolved(written, self.memory, settled) if written else (part, None)
+            named, opener = self._named(written, settled) if written else (part, None)
             parsed = grammar.parse(named)
             self.memory.note(parsed, opener=opener, aside=index > 0 and not _has_own_subject(part, parts[:index]))
             if written:
@@ -70,8 +85,9 @@ class ClaimCollector:
             if parsed and scope.endswith(" that"):
                 named = parsed.inner(0)
             claims.append(joined(scope, named).capitalised())
+        self._earlier.append(unsplit or claims[0].text + ".")
         for part, claim in sorted(zip(parts, placed_claims(sentence, claims, cited), strict=True), key=_position):
-            # Splitting may lay bare an opinion or a piece of advice beside the facts.
+            # Splitting may lay bare an opinion or a remark on the sources beside the facts.
             if reason := len(parts) > 1 and reason_to_skip(part.text, grammar):
                 self.skipped.append(Skipped(spans=claim.spans, reason=reason))
             else:
@@ -79,11 +95,38 @@ class ClaimCollector:
                 if unsplit:
                     self.sentences.setdefault(claim.text, unsplit)
 
+    def _is_faithful(self, part: Draft, sentence: Draft) -> bool:
+        """A part that only leaves words out is held by the rules of scope, which the reader follows less well."""
+        if not self._bears_out or _words(part.text) <= _words(sentence.text):
+            return True
+        return self._bears_out(f"{sentence.text}.", f"{part.text}.")
+
+    def _named(self, written: Parsed, settled: dict[int, Mention | None]) -> tuple[Draft, Mention | None]:
+        """With names for what points outside it, or as it was if the text does not bear those out."""
+        known = dict(settled)
+        named, opener = resolved(written, self.memory, settled)
+        is_new = any(mention and place not in known for place, mention in settled.items())
+        if named.text == written.draft.text or not self._bears_out or (known and not is_new):
+            return named, opener
+        added = _words(named.text) - _words(written.draft.text) - {"the", "s", "of"}
+        naming = next((text for text in reversed(self._earlier) if added & _words(text)), None)
+        # A name from a heading or the question stands in no sentence that the reader could be shown.
+        if not naming or self._bears_out(
+            " ".join(dict.fromkeys([naming, self._earlier[-1], f"{written.draft.text}."])), f"{named.text}."
+        ):
+            return named, opener
+        settled |= {place: None for place in settled if place not in known}
+        return written.draft, None
+
     def _unsplit(self, sentence: Prose, draft: Draft, scope: str) -> str:
         """The statement as it was written, but able to stand alone."""
-        written = self.grammar.parse(draft.capitalised(), sentence.sealed)
-        named = resolved(written, self.memory, {})[0] if written else draft
+        written = self.grammar.parse(draft, sentence.sealed)
+        named = self._named(written, {})[0] if written else draft
         return placed_claims(sentence, [joined(scope, named).capitalised()])[0].text
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
 
 
 def _position(placed: tuple[Draft, Claim]) -> Span:

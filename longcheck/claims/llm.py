@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
@@ -47,10 +47,10 @@ class LlmDecomposer:
         self._prompts = Prompts(settings.prompts)
         self._context_tokens = settings.context_tokens
 
-    def extract(self, document: Document, question: str = "") -> Extraction:
+    def extract(self, document: Document, question: str = "", is_late: Callable[[], bool] = bool) -> Extraction:
         asked = " ".join(question.split())[-QUESTION_CHARACTERS:]
         sections = list(sections_of(document.blocks, min(MOST_SECTION_TOKENS, self._context_tokens // 10)))
-        outcomes = self._chat.each(partial(self._split, question=asked), sections)
+        outcomes = self._chat.each(partial(self._split, question=asked, is_late=is_late), sections)
         claims: list[Claim] = []
         skipped: list[Skipped] = []
         settled: list[Span] = []
@@ -80,7 +80,9 @@ class LlmDecomposer:
             warnings=_warnings(unsplit, whole),
         )
 
-    def _split(self, section: Section, question: str) -> list[_Reading]:
+    def _split(self, section: Section, question: str, is_late: Callable[[], bool]) -> list[_Reading]:
+        if is_late():
+            raise CheckError("time_limit", "the time limit was reached")
         shown = [sentence.shown for sentence in section.sentences]
         # The earlier text gives way first.
         for before in (section.before, ""):

@@ -4,9 +4,11 @@ import re
 import unicodedata
 from array import array
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
+from longcheck.claims.framing import CONTEXT_MARKER
 from longcheck.records import Block, Citation, Run, Span
 from longcheck.text.sentences import sentence_spans
 
@@ -76,10 +78,29 @@ def prose_of(block: Block) -> Prose:
         if "citation" in run.styles or (run.url and _only_cites(block.runs, index)):
             line.cite(Citation(marker=run.text.strip(), url=run.url))
             continue
-        line.write(run)
+        for piece, is_marker in _around_markers(run):
+            if is_marker:
+                line.cite(Citation(marker=piece.text))
+            else:
+                line.write(piece)
         if run.url and run.text.strip():
             line.cite(Citation(marker=run.text.strip(), url=run.url), marker_removed=False)
     return line.finish()
+
+
+def _around_markers(run: Run) -> Iterator[tuple[Run, bool]]:
+    """The run in pieces, each with whether it cites one of the answer's contexts."""
+    start = run.span[0]
+    is_plain = len(run.text) == run.span[1] - start and "code" not in run.styles
+    edges = [edge for marker in CONTEXT_MARKER.finditer(run.text) for edge in marker.span()] if is_plain else []
+    if not edges:
+        yield run, False
+        return
+    for number, (left, right) in enumerate(pairwise([0, *edges, len(run.text)])):
+        yield (
+            run.model_copy(update={"span": (start + left, start + right), "text": run.text[left:right]}),
+            number % 2 == 1,
+        )
 
 
 def _only_cites(runs: Sequence[Run], index: int) -> bool:
@@ -150,7 +171,7 @@ class _Line:
         if character in ".,;:!?)。，":
             self._drop(" ")
             self._drop(",")  # as in "[1], [2]."
-        if character == ")" and self._drop("("):
+        if (character == ")" and self._drop("(")) or (character == "." and self._ends_with(".")):
             return True
         if character.isalnum() and not _HAN.match(character) and not self._ends_with("("):
             self._add_space((span[0], span[0]))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,6 +13,9 @@ from longcheck.claims.draft import Draft
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc, Token
+
+Classify = Callable[[str], Mapping[str, float]]
+"""How likely a sentence is to be a "claim", and to be each kind of talk."""
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 AUXILIARIES = ("aux", "auxpass")
@@ -71,8 +74,9 @@ class Parsed:
 class Grammar:
     """Parses drafts, for one document. With no pipeline nothing parses, and every rule leaves sentences whole."""
 
-    def __init__(self, pipeline: Language | None) -> None:
+    def __init__(self, pipeline: Language | None, classify: Classify | None = None) -> None:
         self._pipeline = pipeline
+        self._classify = classify
         self._docs: dict[str, Doc] = {}
 
     def parse(self, draft: Draft | str, sealed: frozenset[int] = frozenset()) -> Parsed | None:
@@ -92,6 +96,23 @@ class Grammar:
         if parsed is None:
             return len(text.split()) > 8 or bool(re.search(r"\w (?:is|are|was|were|has|have|had|can|will) ", text))
         return parsed.is_clause
+
+    def is_command(self, text: str) -> bool:
+        """Whether the text is an instruction, which is a sentence though it has no subject."""
+        parsed = self.parse(text)
+        if parsed is None or parsed.is_clause or len(parsed.doc) < 2:
+            return False
+        # Alone, "Water the roses" may pass for nouns. After "Please" it shows its verb, and "Won two prizes" does not.
+        trial = self.parse(f"Please {parsed.draft.lowered().text}")
+        opens_with_verb = parsed.root.tag_ == "VB" or parsed.doc[1].pos_ in ("DET", "ADP", "PRON")
+        return trial is not None and trial.root.tag_ == "VB" and opens_with_verb and parsed.doc[0].tag_ != "TO"
+
+    def kinds_of(self, text: str) -> Mapping[str, float]:
+        return self._classify(text) if self._classify and len(text) <= _LONGEST_SENTENCE else {"claim": 1.0}
+
+    def stop(self) -> None:
+        """From now on nothing is parsed or classified, so that the rest of a text takes next to no time."""
+        self._pipeline = self._classify = None
 
     @staticmethod
     def _one_sentence(pipeline: Language, text: str) -> Doc:

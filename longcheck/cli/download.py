@@ -17,10 +17,10 @@ def download_command(**options: Any) -> Status:
     """Fetch the models ahead of time."""
     from longcheck.models.hub import model_folder
     from longcheck.models.parser import INSTALL_COMMAND, load_parser
-    from longcheck.settings import NESTED_MODEL
+    from longcheck.settings import NESTED_MODEL, SENTENCE_MODEL
 
     settings = settings_from(options)
-    names = [settings.nli_model, settings.rerank_model, settings.embedding_model]
+    names = [settings.nli_model, settings.rerank_model, settings.embedding_model, SENTENCE_MODEL]
     if settings.graph_encoder == "nested":
         names.append(NESTED_MODEL)
     if settings.model and settings.model.startswith("hf:"):

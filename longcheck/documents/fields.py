@@ -1,28 +1,25 @@
 """Structured data to paragraphs: a small record is one row, and a large one has its fields under its name."""
 
-import re
 from collections.abc import Iterator
 
 from longcheck.documents.decoding import well_formed
-from longcheck.documents.json_values import JsonValue, json_values
+from longcheck.documents.json_values import JsonValue, json_value, key_words
 from longcheck.records import Paragraph
 
 # In characters.
 _LONGEST_ROW = 400
 _LONGEST_FIELD = 120
-_WORD_BREAK = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 
 
 def field_paragraphs(text: str) -> list[Paragraph]:
     """None if the text is no JSON. A row's text is the source's own, and its cells are for reading."""
-    values = json_values(text)
-    whole = values[0] if len(values) == 1 else JsonValue((0, len(text)), "", members=tuple(values))
-    return list(_members(text, whole, _name_of(whole)))
+    whole = json_value(text)
+    return list(_members(text, whole, _name_of(whole))) if whole else []
 
 
 def _members(text: str, parent: JsonValue, heading: str) -> Iterator[Paragraph]:
     for number, value in enumerate(parent.members or (), start=1):
-        key = _words(value.key)
+        key = key_words(value.key)
         path = f"{heading[:_LONGEST_FIELD]}, {key}".strip(", ")
         if cells := _cells(value):
             yield Paragraph(text=text[slice(*value.span)], heading=heading, cells=cells)
@@ -37,7 +34,7 @@ def _members(text: str, parent: JsonValue, heading: str) -> Iterator[Paragraph]:
 
 def _cells(value: JsonValue) -> tuple[tuple[str, str], ...]:
     """None if the value is too large, or too deep, for one row."""
-    key, members = _words(value.key), value.members
+    key, members = key_words(value.key), value.members
     if value.span[1] - value.span[0] > _LONGEST_ROW:
         return ()
     if members is None:
@@ -46,7 +43,7 @@ def _cells(value: JsonValue) -> tuple[tuple[str, str], ...]:
         return ()
     if not any(member.key for member in members):
         return ((key, well_formed(", ".join(member.text for member in members)) or "none"),)
-    cells = [(_words(member.key), well_formed(member.text)) for member in members]
+    cells = [(key_words(member.key), well_formed(member.text)) for member in members]
     return ((f"{key}: {cells[0][0]}", cells[0][1]), *cells[1:]) if key else tuple(cells)
 
 
@@ -55,8 +52,4 @@ def _name_of(record: JsonValue) -> str:
     first = record.members[0] if record.members else None
     if first is None or not first.key or not 0 < len(first.text) <= _LONGEST_FIELD:
         return ""
-    return f"{_words(first.key)}: {well_formed(first.text)}"
-
-
-def _words(key: str) -> str:
-    return _WORD_BREAK.sub(" ", well_formed(key)).strip()[:_LONGEST_FIELD]
+    return f"{key_words(first.key)}: {well_formed(first.text)}"

@@ -6,11 +6,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from longcheck.documents.decoding import well_formed
 from longcheck.records import Span
 
 _TOKEN = re.compile(
     r"""\s*+("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[A-Za-z_.]++\([^()]*+\)|[-+.\w]++|[\[\]{}(),:])""", re.DOTALL
 )
+_OPENING = re.compile(r"""\s*(?:\[\s*)*\{\s*["']""")
+_WORD_BREAK = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
+_LONGEST_KEY = 120
 _CLOSERS = {"{": "}", "[": "]", "(": ")"}
 _CONSTANTS = {"true": "yes", "false": "no", "null": "unknown", "none": "unknown", "nan": "unknown"}
 _DEEPEST = 50
@@ -21,24 +25,31 @@ class JsonValue:
     span: Span
     """From its key, if it has one."""
     key: str
+    start: int = 0
+    """Where the value itself begins."""
     text: str = ""
     """A scalar, as it would be said."""
     members: tuple["JsonValue", ...] | None = None
 
 
-def json_values(text: str) -> list[JsonValue]:
-    """The objects or arrays that make up the whole text. None at all if it is anything else."""
-    if not re.match(r"""\s*(?:\[\s*)*\{\s*["']""", text):
-        return []
-    tokens = _tokens(text.rstrip())
+def json_value(text: str, start: int = 0, end: int | None = None) -> JsonValue | None:
+    """The object or array that makes up all of that stretch. Several count as an array."""
+    text = text[:end].rstrip()
+    if not _OPENING.match(text, start):
+        return None
+    tokens = _tokens(text, start)
     try:
-        return [_value(token, tokens, "", token.start(1), 0) for token in tokens if token[1] != ","]
+        values = [_value(token, tokens, "", token.start(1), 0) for token in tokens if token[1] != ","]
     except (ValueError, SyntaxError, StopIteration):
-        return []
+        return None
+    return values[0] if len(values) == 1 else JsonValue((start, len(text)), "", members=tuple(values))
 
 
-def _tokens(text: str) -> Iterator[re.Match[str]]:
-    at = 0
+def key_words(key: str) -> str:
+    return _WORD_BREAK.sub(" ", well_formed(key)).strip()[:_LONGEST_KEY]
+
+
+def _tokens(text: str, at: int) -> Iterator[re.Match[str]]:
     while at < len(text):
         if not (token := _TOKEN.match(text, at)):
             raise ValueError("not a token")
@@ -50,7 +61,7 @@ def _value(first: re.Match[str], tokens: Iterator[re.Match[str]], key: str, star
     if first[1] not in _CLOSERS:
         if not depth:
             raise ValueError("text follows the data")
-        return JsonValue((start, first.end()), key, _scalar(first[1]))
+        return JsonValue((start, first.end()), key, first.start(1), _scalar(first[1]))
     if depth > _DEEPEST:
         raise ValueError("nested too deeply")
     members = []
@@ -63,7 +74,7 @@ def _value(first: re.Match[str], tokens: Iterator[re.Match[str]], key: str, star
                 raise ValueError("a key without a value")
             name, token = _scalar(token[1]), next(tokens)
         members.append(_value(token, tokens, name, opening, depth + 1))
-    return JsonValue((start, token.end()), key, members=tuple(members))
+    return JsonValue((start, token.end()), key, first.start(1), members=tuple(members))
 
 
 def _scalar(token: str) -> str:

@@ -125,6 +125,8 @@ class Report(Record):
     counts: Counts
     claims: tuple[CheckedClaim, ...]
     skipped: tuple[Skipped, ...] = ()
+    unchecked: float = 0.0
+    """The share of the text's letters and digits that was skipped, code included."""
     usage: Usage = Usage()
     blocks: tuple[Block, ...] = ()
     warnings: tuple[str, ...] = ()

@@ -1,9 +1,12 @@
-"""The share of a text's claims that is confirmed, and the share that is likely to be true."""
+"""The share of a text's claims that is confirmed or likely to be true, and of the text that was not checked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from longcheck.records import CheckedClaim, Counts
+from longcheck.records import CheckedClaim, Claim, Counts, Skipped, Span
+
+# These words go into other claims, and are checked there.
+_PART_OF_CLAIMS = ("label", "table header")
 
 
 def score_of(counts: Counts) -> float | None:
@@ -22,3 +25,12 @@ def score_range(counts: Counts) -> tuple[float, float] | None:
     if not counts.total:
         return None
     return counts.supported / counts.total, (counts.supported + counts.failed) / counts.total
+
+
+def unchecked_share(text: str, claims: Sequence[Claim], skipped: Sequence[Skipped]) -> float:
+    def letters(spans: Iterable[Span]) -> set[int]:
+        return {at for start, end in spans for at in range(start, end) if text[at].isalnum()}
+
+    checked = letters(span for claim in claims for span in claim.spans)
+    left_out = letters(span for each in skipped if each.reason not in _PART_OF_CLAIMS for span in each.spans) - checked
+    return round(len(left_out) / (len(left_out) + len(checked)), 4) if left_out else 0.0

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from longcheck.records import CheckedClaim, Counts, Report, Verdict
-from longcheck.report.score import score_range
+from longcheck.report.score import score_range, unchecked_share
 
 VERDICT_NAMES: dict[Verdict, str] = {
     "refuted": "Contradicted",
@@ -67,6 +67,8 @@ def meaning(report: Report) -> str:
     # Where the two are close, a second figure would only distract.
     if report.estimate is not None and abs(report.estimate - (report.score or 0)) >= _WORTH_TELLING:
         line += f". About {percent(report.estimate)} are likely to be true"
+    if unchecked := unchecked_share(report.text, report.claims, report.skipped):
+        line += f". {percent(unchecked)} of the text was not checked"
     return line + "."
 
 

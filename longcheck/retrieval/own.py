@@ -39,9 +39,17 @@ class OwnPages:
         return []
 
 
+def context_urls(contexts: Contexts) -> list[str]:
+    return [_url_of(context, number) for number, context in enumerate(contexts, start=1)]
+
+
+def _url_of(context: str | Page | ParsedPage, number: int) -> str:
+    return ("" if isinstance(context, str) else context.url) or f"context:{number}"
+
+
 def parsed_context(context: str | Page | ParsedPage, number: int) -> ParsedPage:
     if isinstance(context, ParsedPage):
         return context
     fields = {"text": context} if isinstance(context, str) else context.model_dump()
-    fields["url"] = fields.get("url") or f"context:{number}"
+    fields["url"] = _url_of(context, number)
     return parse_page(Page.model_validate_json(well_formed(json.dumps(fields, ensure_ascii=False))), own=True)

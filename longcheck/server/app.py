@@ -2,6 +2,7 @@
 
 import json
 import logging
+import threading
 from collections.abc import AsyncIterator
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
@@ -53,13 +54,14 @@ def create_app(checker: "Checker", access: Access, limits: Limits) -> FastAPI:
         queue.refuse_if_full()  # before the body is read
         asked = await read_request(request, limits)
 
-        def work(on_progress: OnProgress) -> Report:
+        def work(on_progress: OnProgress, abandoned: threading.Event) -> Report:
             return checker.check(
                 asked.subject(limits),
                 question=asked.question,
                 contexts=asked.sources(),
                 claims=asked.claims,
                 on_progress=on_progress,
+                stop=abandoned,
             )
 
         return queue.follow(queue.submit(work), request.is_disconnected)

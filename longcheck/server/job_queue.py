@@ -33,10 +33,10 @@ class _AbandonedError(Exception):
 
 
 class QueuedCheck:
-    def __init__(self, work: Callable[[OnProgress], Report], worker: ThreadPoolExecutor) -> None:
+    def __init__(self, work: Callable[[OnProgress, threading.Event], Report], worker: ThreadPoolExecutor) -> None:
         self.progress: Progress | None = None
         self._abandoned = threading.Event()
-        self.result: Future[Report] = worker.submit(work, self._note)
+        self.result: Future[Report] = worker.submit(work, self._note, self._abandoned)
 
     def abandon(self) -> None:
         self._abandoned.set()
@@ -65,7 +65,7 @@ class JobQueue:
         if len(self.pending()) > self._capacity:
             raise HTTPException(429, "the queue is full: try again shortly", {"Retry-After": str(_RETRY_SECONDS)})
 
-    def submit(self, work: Callable[[OnProgress], Report]) -> QueuedCheck:
+    def submit(self, work: Callable[[OnProgress, threading.Event], Report]) -> QueuedCheck:
         self.refuse_if_full()
         self._jobs.append(QueuedCheck(work, self._worker))
         return self._jobs[-1]

@@ -46,7 +46,7 @@ def _is_abbreviation(text: str, stop: re.Match[str]) -> bool:
     if word.lower() in _NEVER_LAST and word != "V":
         return True
     if word.lower() in _BEFORE_A_NUMBER:
-        return following[:1].isdigit()
+        return following[:1].isdigit() or (word == "al" and not following)  # "et al. (1998)"
     if word.lower() in _SOMETIMES_LAST or _INITIALS.fullmatch(word):
         # "the U.S. Navy" goes on, "in the U.S. It has" does not, and "J. A. Rogers" has an initial, not an article.
         return following not in _OPENERS or text.startswith(".", stop.end() + 1 + len(following))

@@ -1,7 +1,6 @@
 import pytest
 
-from longcheck.claims.rules import RuleDecomposer
-from longcheck.documents.markdown import parse_markdown
+import longcheck
 from longcheck.models.parser import INSTALL_COMMAND, load_parser
 
 
@@ -9,8 +8,8 @@ from longcheck.models.parser import INSTALL_COMMAND, load_parser
 def extract():
     parser = load_parser(download=False)
     assert parser is not None, f"these tests need spaCy's model: {INSTALL_COMMAND}"
-    decomposer = RuleDecomposer(parser)
-    return lambda text, question="": decomposer.extract(parse_markdown(text), question)
+    checker = longcheck.Checker(cache=False)
+    return lambda text, question="": checker.extract(text, question=question)
 
 
 @pytest.fixture(scope="session")

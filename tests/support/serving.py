@@ -27,7 +27,7 @@ class ScriptedChecker:
         self.calls = []
         self.finished = 0
 
-    def check(self, text=None, *, on_progress, **given):
+    def check(self, text=None, *, on_progress, stop, **given):
         self.calls.append({"text": text, **given})
         for done in range(len(self.report.claims) + 1):
             on_progress(self.report.claims[:done], len(self.report.claims))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -13,6 +14,7 @@ from longcheck.claims.vocabulary import words
 
 CLAIMS_KEPT = 12
 _NAMES_KEPT = 200
+_LEGAL_FORM = re.compile(r" (?:AG|SA|SE|AB|NV|LLC|PLC|plc)$")
 _PLACES = ("GPE", "LOC", "FAC")
 # The object of these is as likely as their subject to be the next "it".
 _INTRODUCING = words(
@@ -246,6 +248,10 @@ def _company_in(sentence: _Sentence) -> Mention | None:
     """The one name in a sentence that could be a company's."""
     subject = sentence.subject
     names = [m for m in sentence.mentions if _is_unclassed(m) and (m is subject or m.label not in (*_PLACES, "NORP"))]
+    # "Diluted EPS" and "Q3 revenue" have capitals, but name no company.
+    names = [
+        m for m in names if not re.search(r"\w [A-Z]{2,}$|\d|-[A-Z]{2}| [a-z]+$", m.name) or _LEGAL_FORM.search(m.name)
+    ]
     names = list({mention.name: mention for mention in names}.values())
     if len(names) > 1 and sentence.founded:
         return sentence.introduced if sentence.introduced in names else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from longcheck.claims.draft import ADDED, Draft
+from longcheck.claims.draft import ADDED, Draft, joined
 from longcheck.claims.reference.gender import PERSONAL
 from longcheck.claims.reference.memory import CLAIMS_KEPT, Memory
 from longcheck.claims.reference.mentions import Mention, mention_of
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 _CONTRACTIONS = {"'re": " are", "'ve": " have", "'ll": " will", "'s": " is"}
+_DONE_TO_SOMETHING = words("construction production filming development restoration demolition publication")
 _SINGULAR = words("it its")
 _PLURAL = words("they their")
 _EMPTY_IT = re.compile(
@@ -51,8 +52,16 @@ def resolved(parsed: Parsed, memory: Memory, settled: dict[int, Mention | None])
             name += " has" if perfect or draft.text.startswith("'s been", end) else _CONTRACTIONS[short]
             end += len(short)
         draft = draft.replaced(first.idx, end, name)
+    if not edits and (topic := memory.topic()) and topic.kind != "person" and _lacks_its_object(parsed):
+        draft = joined(parsed.cut(0, 1), "of", topic.name, parsed.cut(1))
     opener = next((mention for first, _, mention in edits if _opens_subject(parsed, first)), None)
     return draft.capitalised(), opener
+
+
+def _lacks_its_object(parsed: Parsed) -> bool:
+    """As in "Construction began in 1984"."""
+    subject = parsed.subject
+    return subject is not None and subject.i == subject.right_edge.i == 0 and subject.lower_ in _DONE_TO_SOMETHING
 
 
 def _is_named_in(parsed: Parsed, mention: Mention) -> bool:
@@ -70,6 +79,8 @@ def _referent(parsed: Parsed, token: Token, memory: Memory) -> tuple[Token, Ment
     if word in _SINGULAR | _PLURAL:
         return token, _thing(parsed, token, memory)
     noun = token.head
+    if word == "this" and token == parsed.subject and child(parsed.root, "attr") and parsed.root.lemma_ == "be":
+        return token, memory.topic()  # "This is a small town"
     if word in ("the", "this") and token.dep_ == "det" and noun.i == token.i + 1 and noun.is_lower:
         bare = all(right.dep_ in ("case", "punct") for right in noun.rights) and noun.dep_ != "attr"
         rival = any(other.pos_ == "PROPN" for other in parsed.doc[: token.i])

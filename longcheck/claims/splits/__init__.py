@@ -6,8 +6,9 @@ from longcheck.claims.splits.appositives import split_appositive
 from longcheck.claims.splits.asides import with_commas
 from longcheck.claims.splits.clauses import split_contrast, split_coordinated, split_semicolon
 from longcheck.claims.splits.dates import split_dates
-from longcheck.claims.splits.objects import split_objects
+from longcheck.claims.splits.lists import split_list
 from longcheck.claims.splits.participles import split_fronted, split_inserted, split_reduced, split_trailing
+from longcheck.claims.splits.reasons import split_reason
 from longcheck.claims.splits.relatives import split_predicate, split_relative
 from longcheck.claims.splits.verbs import split_verbs
 from longcheck.claims.syntax import AUXILIARIES, Grammar, child
@@ -26,8 +27,9 @@ _SPLITS = (
     split_verbs,
     split_predicate,
     split_reduced,
-    split_objects,
 )
+# Their parts repeat most of the sentence, so splitting those again would multiply the claims.
+_LAST_SPLITS = (split_reason, split_list)
 _DEEPEST = 5
 
 
@@ -40,9 +42,11 @@ def atomic_parts(draft: Draft, grammar: Grammar, sealed: frozenset[int], depth: 
     parsed = grammar.parse(draft, sealed)
     if parsed is None or depth == _DEEPEST:
         return [draft]
-    for split in _SPLITS if parsed.is_clause else (split_dates, split_semicolon):
+    for split in _SPLITS + _LAST_SPLITS if parsed.is_clause else (split_dates, split_semicolon):
         parts = [without_frame(part.trimmed()).capitalised() for part in split(parsed)]
         if parts and all(_is_sentence(part.text, grammar) for part in parts):
+            if split in _LAST_SPLITS:
+                return parts
             return [atom for part in parts for atom in atomic_parts(part, grammar, sealed, depth + 1)]
     return [draft]
 

@@ -60,10 +60,11 @@ def _facts(parsed: Parsed, name: Span, found: re.Match[str]) -> list[Draft]:
     if has_any(name[-1:], _PERIODS):
         return [joined("lasted from", date("first"), "to", date("last"))]
     years = int(found["last"].split()[-1]) - int(found["first"].split()[-1])
-    introduced = name.root == parsed.subject and parsed.root.lower_ == "was" and child(parsed.root, "attr")
+    # Bare years after a name are as often a term of office. Only "X (...) was a ..." or full dates tell a life.
+    introduced = child(parsed.root, "attr") if name.root == parsed.subject and parsed.root.lower_ == "was" else None
     person = name[-1].ent_type_ == "PERSON" or (name.root == parsed.subject and len(name) > 1)
     if not person or name[0].lower_ == "the" or _RULER.search(name.text) or years not in _LIFETIME:
         return []
-    if name[-1].ent_type_ != "PERSON" and not (introduced or " " in found["first"] or years > 45):
+    if not (introduced and introduced.left_edge.lower_ in ("a", "an")) and len(found["first"].split()) < 3:
         return []
     return [joined("was born", when("first")), joined("died", when("last"))]

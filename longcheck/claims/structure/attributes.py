@@ -19,6 +19,8 @@ _TICKS = {"✓": "yes", "✔": "yes", "✅": "yes", "✗": "no", "✘": "no", "�
 def is_attribute(label: str) -> bool:
     """Whether a label names a property, such as "Founded" or "Battery life", rather than a thing."""
     plain = _without_unit(label).lower()
+    if re.match(r"(?:per|by|with|for|in|at|after|before|from|to) ", plain):
+        return False  # "Per pay period" says when, not what
     head = plain.partition(" of ")[0].rpartition(" ")[2]
     return _participle(plain) is not None or not ATTRIBUTES.isdisjoint({head, head.removesuffix("s")})
 

@@ -55,5 +55,5 @@ def _completed(item: Draft, lead_in: LeadIn, question: str, grammar: Grammar) ->
     if lead_in.stem:
         return lead_in.completed(item)
     if question:
-        return joined(f'One answer to "{question.rstrip("?")}" is', item)
+        return joined(question.rstrip("?.: ") + "?", item)
     return joined(lead_in.subject and f"{lead_in.subject}:", item)

@@ -66,7 +66,7 @@ def read_labelled(collector: ClaimCollector, sentence: Prose, found: re.Match[st
 
 
 def _is_sentence(value: str, grammar: Grammar) -> bool:
-    return len(value.split()) > 2 and grammar.is_clause(value[0].upper() + value[1:])
+    return len(value.split()) > 2 and (grammar.is_clause(value[0].upper() + value[1:]) or grammar.is_command(value))
 
 
 def _read_sentence(collector: ClaimCollector, sentence: Prose, found: re.Match[str], lead_in: LeadIn) -> None:

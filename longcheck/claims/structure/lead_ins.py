@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from longcheck.claims.collector import ClaimCollector
 from longcheck.claims.draft import Draft, joined
-from longcheck.claims.framing import without_frame
+from longcheck.claims.framing import is_frame, without_frame
 from longcheck.claims.prose import Prose
 from longcheck.claims.reference.topics import is_section_title, name_in_title
 from longcheck.claims.syntax import Grammar
 from longcheck.claims.worthiness import reason_to_skip
 from longcheck.records import Block, Citation
+from longcheck.text.negation import NEGATION
 
 _PRESENTING = re.compile(
     r"(?:here(?: is|'s| are)|below (?:is|are)|the following (?:is|are)|these are) (?:just )?"
@@ -41,6 +42,9 @@ _SCOPING = re.compile(
     r"|hypothetical\w*|^according to)\b| that$",
     re.IGNORECASE,
 )
+_GOVERNING = re.compile(
+    r"\b(?:avoid|mistakes|don'ts)\b|\b(?:can|could|may|might|will|would|to|must|should)$", re.IGNORECASE
+)
 _NO_CONTENT = ("timeline", "summary", "overview", "details", "answer", "notes", "in short", "for example")
 # Both are copied into every item.
 _LONGEST = 400
@@ -64,6 +68,11 @@ class LeadIn:
         """Whether stem and item together read as one sentence."""
         return bool(self.stem) and not self.stem.endswith((":", "："))
 
+    @property
+    def governs_commands(self) -> bool:
+        """Whether an instruction under it means something else alone, as under "Never:" or "Owls can:"."""
+        return bool(_GOVERNING.search(self.stem) or NEGATION.search(self.stem))
+
     def completed(self, item: Draft) -> Draft:
         return joined(self.stem, item)
 
@@ -74,6 +83,7 @@ def read_lead_in(
     """Claim what a lead-in itself states, and give what the blocks after it need."""
     grammar = collector.grammar_for(sentence)
     joints = [joint for joint in _JOINT.finditer(sentence.text[:_LONGEST]) if joint.start()]
+    joints = [joint for joint in joints if not is_frame(sentence.text[: joint.start()])]
     if joints and _is_own_clause(sentence.text[joints[-1].end() :], grammar):
         collector.read(sentence.cut(0, joints[-1].start()), scope=above.scope)
         sentence = sentence.cut(joints[-1].end(), len(sentence.text))
@@ -93,7 +103,11 @@ def read_lead_in(
     topic = collector.memory.topic()
     neutral = not stated and (is_section_title(text) or _PRESENTING.match(text))
     subject = name or (above.subject if neutral else "") or (topic.name if topic and (stated or neutral) else "")
-    stem = _stem_of(text, previous, grammar) if reason_to_skip(text, Grammar(None)) != "pleasantry" else ""
+    stem = (
+        _stem_of(text, previous, grammar)
+        if reason_to_skip(text, grammar) not in ("pleasantry", "refusal") and not is_frame(text)
+        else ""
+    )
     owner = subject or above.subject
     if stem.endswith(":") and not stated and not name and owner and owner.lower() not in stem.lower():
         stem = f"{owner}, {stem}"

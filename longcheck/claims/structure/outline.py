@@ -9,11 +9,12 @@ from longcheck.claims.draft import Draft
 from longcheck.claims.framing import without_frame
 from longcheck.claims.prose import Prose, prose_of
 from longcheck.claims.reference.topics import is_section_title, mention_of_name, mentions_in_question, name_in_title
-from longcheck.claims.structure.answers import last_question, read_answer
+from longcheck.claims.structure.answers import read_answer
 from longcheck.claims.structure.headings import is_headline, is_source_entry, is_title_line
 from longcheck.claims.structure.items import read_fragment
 from longcheck.claims.structure.labels import label_of, name_given, read_labelled
 from longcheck.claims.structure.lead_ins import LeadIn, read_lead_in, scope_of
+from longcheck.claims.structure.questions import last_question
 from longcheck.claims.structure.tables import read_table
 from longcheck.records import Block
 
@@ -132,6 +133,7 @@ class Outline:
         if sentence.text.endswith((":", "：")):
             return True
         says_more = depth and (len(sentence.text.split()) > 4 or re.search(r"\d{3}|: | [-–—] ", sentence.text))
+        says_more = says_more or self._is_command(sentence)
         return opens_list and not says_more and not _ENDED.search(sentence.text) and self._is_fragment(sentence)
 
     def _is_entry(self, sentence: Prose) -> bool:
@@ -156,6 +158,9 @@ class Outline:
         parsed = grammar.parse(text)
         return not parsed.is_clause if parsed else not _ENDED.search(sentence.text) and not grammar.is_clause(text)
 
+    def _is_command(self, sentence: Prose) -> bool:
+        return self._collector.grammar_for(sentence).is_command(without_frame(Draft.of(sentence.text).trimmed()).text)
+
     def _read_entry(self, sentence: Prose, lead_in: LeadIn, depth: int, *, alone: bool) -> None:
         """An item's first sentence, which alone may be a label line or complete a lead-in."""
         if label := self._label_of(sentence, dashed=True):
@@ -163,6 +168,8 @@ class Outline:
                 self._lead_ins[depth - 1] = replace(lead_in, stem="", subject=name)
                 self._collector.note_name(name)
             read_labelled(self._collector, sentence, label, lead_in)
+        elif not lead_in.governs_commands and self._is_command(sentence):
+            self._collector.read(sentence, scope=lead_in.scope, cited=lead_in.citations)
         elif self._is_fragment(sentence) and not (self._in_sentences and sentence.text.endswith(".")):
             read_fragment(self._collector, sentence, lead_in, self._question)
             if not alone:

@@ -1,0 +1,1 @@
+"""Training the classifier that tells claims from talk: `python -m longcheck.lab.kinds PACK...`."""
