@@ -97,8 +97,7 @@ class Sampler:
     def _in_answers(self, pack: Path, size: int | None, learner: Learner | None) -> Iterator[_Found]:
         answers = answers_of(pack, learner, self.seed)
         if size is None:
-            checked = [(each, self.extract(each).model_copy(update={"skipped": ()})) for each in answers]
-            drawn = [(each, statement) for each, claims in checked for statement in statements_of(each, claims)]
+            drawn = [(each, statement) for each in answers for statement in statements_of(each, self.extract(each))]
         else:
             drawn = drawn_statements(answers, size, random.Random(self.seed), self.extract)
         for answer, statement in drawn:

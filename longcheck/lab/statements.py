@@ -18,8 +18,6 @@ _SHARE_WRONG = 0.44
 _SHARE_FROM_CLEAN_ANSWERS = 0.4
 _SHARE_OF_RIGHT_PARTS = 0.15
 _WORD = re.compile(r"\w+")
-# Steps and advice are no claims to the decomposer, but they may be given as claims, and are labelled like any other.
-_ALSO_READ = "advice"
 
 
 @dataclass(frozen=True)
@@ -90,9 +88,6 @@ def statements_of(answer: LabelledAnswer, extraction: Extraction) -> list[Statem
         sentence = extraction.sentences.get(claim.text, claim.text)
         spans.setdefault(sentence, []).extend(claim.spans)
         parts.setdefault(sentence, []).extend([claim.text] if sentence != claim.text else [])
-    for skipped in extraction.skipped:
-        if skipped.reason == _ALSO_READ:
-            spans.setdefault(answer.response[skipped.spans[0][0] : skipped.spans[-1][1]], list(skipped.spans))
     statements = []
     for text, places in spans.items():
         words = [word for start, end in sorted(places) for word in _WORD.finditer(answer.response, start, end)]

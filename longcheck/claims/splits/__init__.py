@@ -10,6 +10,7 @@ from longcheck.claims.splits.lists import split_list
 from longcheck.claims.splits.participles import split_fronted, split_inserted, split_reduced, split_trailing
 from longcheck.claims.splits.reasons import split_reason
 from longcheck.claims.splits.relatives import split_predicate, split_relative
+from longcheck.claims.splits.supplements import split_addition, split_insertion
 from longcheck.claims.splits.verbs import split_verbs
 from longcheck.claims.syntax import AUXILIARIES, Grammar, child
 
@@ -22,6 +23,7 @@ _SPLITS = (
     split_appositive,
     split_relative,
     split_inserted,
+    split_insertion,
     split_fronted,
     split_trailing,
     split_verbs,
@@ -29,7 +31,7 @@ _SPLITS = (
     split_reduced,
 )
 # Their parts repeat most of the sentence, so splitting those again would multiply the claims.
-_LAST_SPLITS = (split_reason, split_list)
+_LAST_SPLITS = (split_reason, split_addition, split_list)
 _DEEPEST = 5
 
 
@@ -45,10 +47,21 @@ def atomic_parts(draft: Draft, grammar: Grammar, sealed: frozenset[int], depth: 
     for split in _SPLITS + _LAST_SPLITS if parsed.is_clause else (split_dates, split_semicolon):
         parts = [without_frame(part.trimmed()).capitalised() for part in split(parsed)]
         if parts and all(_is_sentence(part.text, grammar) for part in parts):
+            if split is split_addition:
+                return _with_addition(parts[0], parts[1], grammar, sealed, depth)
             if split in _LAST_SPLITS:
                 return parts
             return [atom for part in parts for atom in atomic_parts(part, grammar, sealed, depth + 1)]
     return [draft]
+
+
+def _with_addition(main: Draft, whole: Draft, grammar: Grammar, sealed: frozenset[int], depth: int) -> list[Draft]:
+    """Where the addition holds a list, its items say all that the main clause does."""
+    parsed = grammar.parse(whole, sealed)
+    items = split_list(parsed) if parsed else []
+    if items and all(item.text.startswith(main.text) for item in items):
+        return [item.trimmed() for item in items]
+    return [*atomic_parts(main, grammar, sealed, depth + 1), whole]
 
 
 def _is_sentence(text: str, grammar: Grammar) -> bool:

@@ -16,7 +16,7 @@ from longcheck.claims.splits.scope import (
     leans_back,
     opening,
 )
-from longcheck.claims.syntax import SUBJECTS, Parsed, child, children, has_any, is_finite, is_plural
+from longcheck.claims.syntax import SUBJECTS, Parsed, child, children, has_any, is_finite, is_past, is_plural
 from longcheck.claims.vocabulary import ATTRIBUTES, words
 
 if TYPE_CHECKING:
@@ -68,13 +68,17 @@ def split_contrast(parsed: Parsed) -> list[Draft]:
         mark, end = verb.left_edge, verb.right_edge.i + 1
         if mark.lower_ not in _CONTRASTS or not _stands_alone(verb) or parsed.is_enclosed(mark):
             continue
-        if mark.i == 0 and parsed.cut(end, end + 1).text == "," and mark.lower_ != "while":
+        if mark.i == 0 and parsed.cut(end, end + 1).text == "," and not _tells_time(mark, verb):
             if not _leans_back(parsed, end + 1) and parsed.doc[1].pos_ != "PRON":
                 return [parsed.cut(1, end), parsed.cut(end + 1)]
         elif mark.i and end == len(parsed.doc) and mark.nbor(-1).text == "," and not _leans_back(parsed, mark.i + 1):
             lead = opening(parsed) or attribution(parsed, mark.i)
             return [parsed.cut(0, mark.i), joined(lead, parsed.cut(mark.i + 1))]
     return []
+
+
+def _tells_time(mark: Token, verb: Token) -> bool:
+    return mark.lower_ == "while" and (verb.tag_ == "VBG" or is_past(verb))
 
 
 def _stands_alone(verb: Token) -> bool:

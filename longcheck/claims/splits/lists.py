@@ -71,21 +71,13 @@ def _one_for_each(parsed: Parsed, heads: list[Token]) -> list[Draft]:
     rest = parsed.doc[items[-1].end :]
     if len(rest) and any(item.end > head.i + 1 for head, item in zip(heads[:-1], items, strict=False)):
         return []  # "won gold in 1990 and silver in 1994": the date is the last item's alone
-    if len(rest) and (rest[0].dep_ != "prep" or rest[0].head.pos_ != "VERB") and not _is_an_afterthought(rest):
+    if len(rest) and (rest[0].dep_ != "prep" or rest[0].head.pos_ != "VERB"):
         return []
     before, after = parsed.cut(0, items[0].start), parsed.cut(items[-1].end)
-    claims = [
-        joined(before, _determiner(heads[0], head, item), parsed.cut(item.start, item.end))
+    return [
+        joined(before, _determiner(heads[0], head, item), parsed.cut(item.start, item.end), after)
         for head, item in zip(heads, items, strict=True)
     ]
-    # What follows a comma may be about the last item alone, so only that one keeps it.
-    is_shared = not _is_an_afterthought(rest)
-    return [joined(claim, after) if is_shared or claim is claims[-1] else claim for claim in claims]
-
-
-def _is_an_afterthought(rest: Span) -> bool:
-    """A phrase after a comma that the sentence can do without."""
-    return len(rest) > 1 and rest[0].text == "," and (rest[1].tag_ == "VBG" or rest[1].lower_ in ("with", "as"))
 
 
 def _items(parsed: Parsed, heads: list[Token]) -> list[Span]:
@@ -133,8 +125,13 @@ def _shares_words(heads: list[Token], items: list[Span]) -> bool:
     if any(token.tag_ == "PRP$" for item in items[1:] for token in item) and first.pos_ == "PROPN":
         return True  # "Ada and her son"
     trailing = [item.end > head.i + 1 and head.nbor().text != "(" for head, item in zip(heads, items, strict=True)]
-    if any(trailing) and not all(trailing) and (first.pos_ != "VERB" or not trailing[0]):
+    # With commas between the items, only what follows the last may belong to all.
+    if any(trailing) and not all(trailing) and (trailing[-1] or (len(items) == 2 and first.pos_ != "VERB")):
         return True
+    if len(items) == 2 and last.pos_ == "NOUN" and child(first, "amod", "compound") and len(items[1]) == 1:
+        return True  # "data processing and management"
+    if first.text.endswith("ing") and last.pos_ == "NOUN" and len(items[-1]) > 1:
+        return True  # "opening and closing hours"
     bare_singular = heads[-2].tag_ in ("NN", "NNP") and not child(heads[-2], "det", "nummod", "amod")
     if bare_singular and last.tag_ != "NNP" and child(last, "compound") and not child(last, "det", "amod"):
         return True

@@ -50,7 +50,7 @@ def split_fronted(parsed: Parsed) -> list[Draft]:
         return []
     if any(token.dep_ in ("nsubj", "nsubjpass") for token in parsed.doc[:start]) or child(subject, "poss"):
         return []  # "Born in Ulm, his father …" dangles
-    predicate = _predicate(parsed, 0, start - 1, subject)
+    predicate = tensed(parsed, 0, start - 1, subject)
     named = parsed.cut(start, subject.right_edge.i + 1).trimmed()
     return [joined(named, predicate), parsed.cut(start)] if predicate else []
 
@@ -58,7 +58,7 @@ def split_fronted(parsed: Parsed) -> list[Draft]:
 def split_inserted(parsed: Parsed) -> list[Draft]:
     for verb in parsed.doc:
         aside = aside_at(parsed, verb) if verb.dep_ == "acl" else None
-        predicate = aside and _predicate(parsed, aside.start, aside.end, aside.anchor)
+        predicate = aside and tensed(parsed, aside.start, aside.end, aside.anchor)
         if aside and predicate:
             return [aside.rest(), aside.claim(aside.about, predicate)]
     return []
@@ -90,11 +90,11 @@ def split_reduced(parsed: Parsed) -> list[Draft]:
         return []
     if verb.left_edge.i != noun.i + 1 or verb.right_edge.i != len(parsed.doc) - 1:
         return []
-    predicate = _predicate(parsed, noun.i + 1, len(parsed.doc), subject)
+    predicate = tensed(parsed, noun.i + 1, len(parsed.doc), subject)
     return [parsed.cut(0, noun.i + 1), joined(shared_subject(parsed, subject), predicate)] if predicate else []
 
 
-def _predicate(parsed: Parsed, start: int, end: int, noun: Token) -> Draft | None:
+def tensed(parsed: Parsed, start: int, end: int, noun: Token) -> Draft | None:
     """The clause with a tensed verb. Only listed verbs qualify: others may hide a condition, as "Taken daily," does."""
     verb = next((token for token in parsed.doc[start:end] if token.pos_ != "ADV"), None)
     if verb is None or verb.i + 1 >= end:

@@ -3,6 +3,7 @@
 import re
 
 from longcheck.claims.draft import Draft, joined
+from longcheck.claims.structure.questions import in_running_text
 from longcheck.claims.vocabulary import ATTRIBUTES, EVENTS, words
 
 _DATE = re.compile(
@@ -13,6 +14,8 @@ _COUNT = re.compile(
 )
 _PARTICIPLE = re.compile(r"(?:(?:year|date|first) )?(?P<verb>[a-z]+)(?P<link> (?:by|in|on|at|for|as))?")
 _OTHER_PARTICIPLES = words("died closed located based headquartered known owned dissolved retired demolished")
+# "Y/Y" and "Q2 FY31" head a column, but own nothing.
+_NAME = re.compile(r"[^\W\d]{2}[\w .,'’&()-]*")
 _TICKS = {"✓": "yes", "✔": "yes", "✅": "yes", "✗": "no", "✘": "no", "❌": "no"}
 
 
@@ -30,7 +33,7 @@ def attribute_claim(subject: str, label: str, value: Draft) -> Draft:
     if value.text in _TICKS:
         value = value.replaced(0, 1, _TICKS[value.text])
     noun = " ".join(word if word[1:] != word[1:].lower() else word.lower() for word in label.split())
-    if subject and value.text.lower() not in ("yes", "no", "none") and is_attribute(label):
+    if _NAME.fullmatch(subject) and value.text.lower() not in ("yes", "no", "none") and is_attribute(label):
         if participle := _participle(noun):
             event = _event(participle, value)
             return joined(subject, event) if event else joined(f"{subject}, {noun}:", value)
@@ -38,7 +41,7 @@ def attribute_claim(subject: str, label: str, value: Draft) -> Draft:
         if plural and noun.isalpha() and _COUNT.fullmatch(value.text):
             return joined(subject, "has", value, noun.removesuffix("s") if value.text == "1" else noun)
         owned = f"{subject}'s {noun}" if " of " in noun else f"the {noun} of {subject}"
-        return joined(owned, "are" if plural else "is", value)
+        return joined(owned, "are" if plural else "is", in_running_text(value))
     if subject and not label:
         return joined(f"{subject}:", value)
     return joined(f"{subject}," if subject else "", f"{label}:" if label else "", value)

@@ -132,8 +132,8 @@ class Outline:
     def _introduces(self, sentence: Prose, depth: int, opens_list: bool) -> bool:
         if sentence.text.endswith((":", "：")):
             return True
-        says_more = depth and (len(sentence.text.split()) > 4 or re.search(r"\d{3}|: | [-–—] ", sentence.text))
-        says_more = says_more or self._is_command(sentence)
+        is_detailed = len(sentence.text.split()) > 4 or re.search(r"\d{3}|: | [-–—] ", sentence.text)
+        says_more = (depth and is_detailed) or self._is_command(sentence)
         return opens_list and not says_more and not _ENDED.search(sentence.text) and self._is_fragment(sentence)
 
     def _is_entry(self, sentence: Prose) -> bool:
@@ -169,6 +169,7 @@ class Outline:
                 self._collector.note_name(name)
             read_labelled(self._collector, sentence, label, lead_in)
         elif not lead_in.governs_commands and self._is_command(sentence):
+            self._in_sentences = True
             self._collector.read(sentence, scope=lead_in.scope, cited=lead_in.citations)
         elif self._is_fragment(sentence) and not (self._in_sentences and sentence.text.endswith(".")):
             read_fragment(self._collector, sentence, lead_in, self._question)
