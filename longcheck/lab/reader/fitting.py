@@ -2,10 +2,14 @@
 
 import io
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import torch
+from torch import Tensor
 
 from longcheck.files import write_whole
 from longcheck.lab.reader.examples import ReaderExample
@@ -35,33 +39,57 @@ def fit_reader(
     optimiser = torch.optim.AdamW(
         [{"params": group} for group in groups], betas=(0.9, 0.98), weight_decay=0, fused=True
     )
-    losses: list[list[float]] = []
+    losses: list[tuple[str, float]] = []
     if checkpoint.exists():
         stored = torch.load(checkpoint, weights_only=True)
         optimiser.load_state_dict(stored["optimiser"])
         losses = stored["losses"]
         for name, tensor in model.parameters.items():
             tensor.data.copy_(stored["parameters"][name])
-    for done in range(-(-len(losses) // _PER_STEP), len(steps)):
-        share = min(1, (done + 1) / _WARM_UP_STEPS, (1 - done / len(steps)) / _SHARE_OF_DECAY)
-        for group, rate in zip(optimiser.param_groups, _RATES.values(), strict=True):
-            group["lr"] = rate * share
-        chance = random.Random(f"{seed} {done}")
-        for example in steps[done]:
-            parts = model.losses(example)
-            losses.append(parts.tolist())
-            share_learned = min(1, sum(losses[-1]) / _EASY_LOSS)
-            if chance.random() < share_learned:
-                (parts.sum() / share_learned / _PER_STEP).backward()  # type: ignore[no-untyped-call]
-        torch.nn.utils.clip_grad_norm_(model.parameters.values(), 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
-        if (done + 1) % _STEPS_PER_CHECKPOINT == 0 or done + 1 == len(steps):
-            state = io.BytesIO()
-            torch.save({"parameters": model.parameters, "optimiser": optimiser.state_dict(), "losses": losses}, state)
-            write_whole(checkpoint, state.getvalue())
-        advance(done + 1, len(steps))
+    with _workers() as workers:
+        for done in range(-(-len(losses) // _PER_STEP), len(steps)):
+            share = min(1, (done + 1) / _WARM_UP_STEPS, (1 - done / len(steps)) / _SHARE_OF_DECAY)
+            for group, rate in zip(optimiser.param_groups, _RATES.values(), strict=True):
+                group["lr"] = rate * share
+            chance = random.Random(f"{seed} {done}")
+            longest_first = sorted(steps[done], key=lambda each: -len(each.premise))
+            learned = workers.map(partial(_gradients, model), longest_first, [chance.random() for _ in steps[done]])
+            for example, (stance, gradients) in zip(longest_first, learned, strict=True):
+                losses.append((example.kind, stance))
+                for tensor, gradient in zip(model.parameters.values(), gradients, strict=False):
+                    if gradient is not None:
+                        tensor.grad = gradient if tensor.grad is None else tensor.grad + gradient
+            torch.nn.utils.clip_grad_norm_(model.parameters.values(), 1.0)
+            optimiser.step()
+            optimiser.zero_grad()
+            if (done + 1) % _STEPS_PER_CHECKPOINT == 0 or done + 1 == len(steps):
+                state = io.BytesIO()
+                torch.save(dict(parameters=model.parameters, optimiser=optimiser.state_dict(), losses=losses), state)
+                write_whole(checkpoint, state.getvalue())
+            advance(done + 1, len(steps))
     by_kind: dict[str, list[float]] = {}
-    for example, (stance, _, _) in list(zip(order, losses, strict=True))[len(order) * 4 // 5 :]:
-        by_kind.setdefault(example.kind, []).append(stance)
+    for kind, stance in losses[len(losses) * 4 // 5 :]:
+        by_kind.setdefault(kind, []).append(stance)
     return {kind: round(sum(values) / len(values), 3) for kind, values in sorted(by_kind.items())}
+
+
+def _gradients(model: TrainableReader, example: ReaderExample, draw: float) -> tuple[float, Sequence[Tensor | None]]:
+    """Its stance loss, and a gradient for each parameter if the draw has it learned from."""
+    parts = model.losses(example)
+    share_learned = min(1, parts.sum().item() / _EASY_LOSS)
+    if draw >= share_learned:
+        return parts[0].item(), []
+    loss = parts.sum() / share_learned / _PER_STEP
+    return parts[0].item(), torch.autograd.grad(loss, list(model.parameters.values()), allow_unused=True)
+
+
+@contextmanager
+def _workers() -> Iterator[ThreadPoolExecutor]:
+    """An example for each thread is quicker than all threads on one example, and sums in the same order."""
+    threads = torch.get_num_threads()
+    try:
+        with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as workers:
+            torch.set_num_threads(1)
+            yield workers
+    finally:
+        torch.set_num_threads(threads)
