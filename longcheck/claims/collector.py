@@ -10,7 +10,7 @@ from longcheck.claims.placing import placed_claims
 from longcheck.claims.prose import Prose
 from longcheck.claims.reference.memory import CLAIMS_KEPT, Memory
 from longcheck.claims.reference.mentions import Mention
-from longcheck.claims.reference.pronouns import resolved
+from longcheck.claims.reference.pronouns import resolved, with_antecedent
 from longcheck.claims.reference.topics import mention_of_name, name_in_title
 from longcheck.claims.sifting import sifted
 from longcheck.claims.splits import atomic_parts
@@ -31,6 +31,7 @@ class ClaimCollector:
         self._bears_out = bears_out
         self._is_late = is_late
         self._earlier: deque[str] = deque(maxlen=CLAIMS_KEPT)
+        self._end_of_earlier = 0
         self.memory = Memory()
         self.claims: list[Claim] = []
         self.skipped: list[Skipped] = []
@@ -73,11 +74,12 @@ class ClaimCollector:
             parts = [draft]
         parts = [piece for part in parts for piece in in_parts(part)]
         settled: dict[int, Mention | None] = {}
-        unsplit = self._unsplit(sentence, draft, scope) if len(parts) > 1 else None
+        previous = self._earlier[-1] if self._earlier and 0 <= sentence.span[0] - self._end_of_earlier <= 2 else ""
+        unsplit = self._unsplit(sentence, draft, scope, previous) if len(parts) > 1 else None
         claims = []
         for index, part in enumerate(parts):
             written = grammar.parse(part, sealed)
-            named, opener = self._named(written, settled) if written else (part, None)
+            named, opener = self._named(written, settled, previous) if written else (part, None)
             parsed = grammar.parse(named)
             self.memory.note(parsed, opener=opener, aside=index > 0 and not _has_own_subject(part, parts[:index]))
             if written:
@@ -86,6 +88,7 @@ class ClaimCollector:
                 named = parsed.inner(0)
             claims.append(joined(scope, named).capitalised())
         self._earlier.append(unsplit or claims[0].text + ".")
+        self._end_of_earlier = sentence.span[1]
         for part, claim in sorted(zip(parts, placed_claims(sentence, claims, cited), strict=True), key=_position):
             # Splitting may lay bare an opinion or a remark on the sources beside the facts.
             if reason := len(parts) > 1 and reason_to_skip(part.text, grammar):
@@ -101,8 +104,12 @@ class ClaimCollector:
             return True
         return self._bears_out(f"{sentence.text}.", f"{part.text}.")
 
-    def _named(self, written: Parsed, settled: dict[int, Mention | None]) -> tuple[Draft, Mention | None]:
+    def _named(
+        self, written: Parsed, settled: dict[int, Mention | None], previous: str
+    ) -> tuple[Draft, Mention | None]:
         """With names for what points outside it, or as it was if the text does not bear those out."""
+        if linked := with_antecedent(written, previous):
+            return linked, None
         known = dict(settled)
         named, opener = resolved(written, self.memory, settled)
         is_new = any(mention and place not in known for place, mention in settled.items())
@@ -118,10 +125,10 @@ class ClaimCollector:
         settled |= {place: None for place in settled if place not in known}
         return written.draft, None
 
-    def _unsplit(self, sentence: Prose, draft: Draft, scope: str) -> str:
+    def _unsplit(self, sentence: Prose, draft: Draft, scope: str, previous: str) -> str:
         """The statement as it was written, but able to stand alone."""
         written = self.grammar.parse(draft, sentence.sealed)
-        named = self._named(written, {})[0] if written else draft
+        named = self._named(written, {}, previous)[0] if written else draft
         return placed_claims(sentence, [joined(scope, named).capitalised()])[0].text
 
 

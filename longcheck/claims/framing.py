@@ -17,9 +17,13 @@ _CONNECTIVES = (
     "|(?:great|good|excellent) question|as you (?:may |might )?know|as (?:mentioned|noted)(?: above| earlier| before)?"
 )
 _GIVEN = "provided|given|above|retrieved|available|supplied|reference|structured"
-_NUMBERED = r"(?:passage|document|doc|context|source|excerpt)s? ?#?\d{1,3}(?:(?:,? and|,| ?[&-]) ?(?:passage |document )?\d{1,3})*"
+_NUMBERED = (
+    r"(?:passage|document|doc|context|source|excerpt)s? ?#?\d{1,3}"
+    r"(?:(?:,? and|,| ?[&-]) ?(?:passage |document )?\d{1,3})*"
+)
 _OWN_SOURCES = (
-    r"(?:(?:some of )?(?:the|my|our) (?:\w+ ){0,2}(?:search(?:es| results?)?|knowledge|training data)(?: (?:that )?I found)?"
+    r"(?:(?:some of )?(?:the|my|our) (?:\w+ ){0,2}(?:search(?:es| results?)?|knowledge|training data)"
+    r"(?: (?:that )?I found)?"
     rf"|(?:the )?(?:(?:{_GIVEN}) )+(?:text|context|passage|information|data|document|source|article)s?(?: provided)?"
     rf"|the (?:text|information|data|article) (?:{_GIVEN})(?: in (?:the passages?|{_NUMBERED}))?"
     rf"|the (?:\w+ )?(?:passages?|context|documents)(?: (?:{_GIVEN}))?|{_NUMBERED})(?: in (?:the )?JSON format)?"

@@ -40,10 +40,5 @@ def _states(text: str, grammar: Grammar) -> bool:
     if parsed is None:
         return grammar.is_clause(text) or (not text.isascii() and len(text) > 5)
     opens_plainly = parsed.doc[0].pos_ not in ("AUX", "SCONJ") and not parsed.doc[0].tag_.startswith("W")
-    return (
-        grammar.is_command(text)
-        or parsed.is_clause
-        and opens_plainly
-        and parsed.subject is not None
-        and parsed.subject.i < parsed.root.i
-    )
+    has_subject_first = parsed.subject is not None and parsed.subject.i < parsed.root.i
+    return grammar.is_command(text) or (parsed.is_clause and opens_plainly and has_subject_first)

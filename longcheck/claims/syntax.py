@@ -104,8 +104,10 @@ class Grammar:
             return False
         # Alone, "Water the roses" may pass for nouns. After "Please" it shows its verb, and "Won two prizes" does not.
         trial = self.parse(f"Please {parsed.draft.lowered().text}")
-        opens_with_verb = parsed.root.tag_ == "VB" or parsed.doc[1].pos_ in ("DET", "ADP", "PRON")
-        return trial is not None and trial.root.tag_ == "VB" and opens_with_verb and parsed.doc[0].tag_ != "TO"
+        if trial is None or trial.root.tag_ != "VB" or parsed.doc[0].tag_ == "TO":
+            return False
+        following = trial.doc[trial.root.i + 1 : trial.root.i + 2]
+        return parsed.root.tag_ == "VB" or any(token.pos_ in ("DET", "ADP", "PRON") for token in following)
 
     def kinds_of(self, text: str) -> Mapping[str, float]:
         return self._classify(text) if self._classify and len(text) <= _LONGEST_SENTENCE else {"claim": 1.0}

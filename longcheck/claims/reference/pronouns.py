@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _CONTRACTIONS = {"'re": " are", "'ve": " have", "'ll": " will", "'s": " is"}
 _DONE_TO_SOMETHING = words("construction production filming development restoration demolition publication")
+_LONGEST_ANTECEDENT = 20
 _SINGULAR = words("it its")
 _PLURAL = words("they their")
 _EMPTY_IT = re.compile(
@@ -56,6 +57,15 @@ def resolved(parsed: Parsed, memory: Memory, settled: dict[int, Mention | None])
         draft = joined(parsed.cut(0, 1), "of", topic.name, parsed.cut(1))
     opener = next((mention for first, _, mention in edits if _opens_subject(parsed, first)), None)
     return draft.capitalised(), opener
+
+
+def with_antecedent(parsed: Parsed, previous: str) -> Draft | None:
+    """After "Prices rose", "This led to riots" is "Prices rose, which led to riots"."""
+    subject = parsed.subject
+    if subject is None or subject.i or subject.lower_ != "this" or child(parsed.root, "attr"):
+        return None
+    is_plain = len(previous.split()) <= _LONGEST_ANTECEDENT and not re.search(r'which|[:;"?]|^This', previous)
+    return joined(previous.rstrip(".") + ", which", parsed.cut(1)) if previous and is_plain else None
 
 
 def _lacks_its_object(parsed: Parsed) -> bool:

@@ -6,6 +6,7 @@ from longcheck.claims.splits.appositives import split_appositive
 from longcheck.claims.splits.asides import with_commas
 from longcheck.claims.splits.clauses import split_contrast, split_coordinated, split_semicolon
 from longcheck.claims.splits.dates import split_dates
+from longcheck.claims.splits.examples import split_examples
 from longcheck.claims.splits.lists import split_list
 from longcheck.claims.splits.participles import split_fronted, split_inserted, split_reduced, split_trailing
 from longcheck.claims.splits.reasons import split_reason
@@ -31,7 +32,7 @@ _SPLITS = (
     split_reduced,
 )
 # Their parts repeat most of the sentence, so splitting those again would multiply the claims.
-_LAST_SPLITS = (split_reason, split_addition, split_list)
+_LAST_SPLITS = (split_reason, split_addition, split_list, split_examples)
 _DEEPEST = 5
 
 
@@ -58,7 +59,7 @@ def atomic_parts(draft: Draft, grammar: Grammar, sealed: frozenset[int], depth: 
 def _with_addition(main: Draft, whole: Draft, grammar: Grammar, sealed: frozenset[int], depth: int) -> list[Draft]:
     """Where the addition holds a list, its items say all that the main clause does."""
     parsed = grammar.parse(whole, sealed)
-    items = split_list(parsed) if parsed else []
+    items = (split_list(parsed) or split_examples(parsed)) if parsed else []
     if items and all(item.text.startswith(main.text) for item in items):
         return [item.trimmed() for item in items]
     return [*atomic_parts(main, grammar, sealed, depth + 1), whole]

@@ -27,7 +27,9 @@ def split_addition(parsed: Parsed) -> list[Draft]:
         return []
     for token in doc[parsed.root.i + 2 : -2]:
         following = token.nbor()
-        is_participle = following.tag_ == "VBG" and following.dep_ == "advcl" and not _LIMITING.fullmatch(following.text)
+        is_participle = (
+            following.tag_ == "VBG" and following.dep_ == "advcl" and not _LIMITING.fullmatch(following.text)
+        )
         is_reason = token.lower_ == "because" and not is_negated(doc[: token.i])
         opens = is_reason or (token.text == "," and (is_participle or _ADDITION.match(text, token.idx)))
         if opens and not parsed.is_enclosed(token):

@@ -12,9 +12,11 @@ from longcheck.claims.worthiness import reason_to_skip
 
 _YES_OR_NO = re.compile(
     r"(?:(?:unfortunately|sadly|sorry|well|answer:|short answer:|the answer is|(?:that|this|it)(?: is|'s)),? )?"
-    r"(?:(?P<no>no|nope|false|incorrect|not true|not at all|(?:absolutely|certainly|definitely|of course|I'm afraid) not)"
+    r"(?:(?P<no>no|nope|false|incorrect|not true|not at all"
+    r"|(?:absolutely|certainly|definitely|of course|I'm afraid) not)"
     r"|yes|yep|true|correct|absolutely|certainly|definitely|of course|sure)"
-    r"(?:,? (?:it|he|she|they|there|you|we) (?:\w+ly )?(?:is|was|are|were|does|did|do|has|have|can|will|won)(?: not|n?'t|not)?"
+    r"(?:,? (?:it|he|she|they|there|you|we) (?:\w+ly )?"
+    r"(?:is|was|are|were|does|did|do|has|have|can|will|won)(?: not|n?'t|not)?"
     r"(?=$|,))?(?:$|[,:;] | ?[–—] ?| - )",
     re.IGNORECASE,
 )

@@ -64,7 +64,8 @@ def fit_reader(
             optimiser.zero_grad()
             if (done + 1) % _STEPS_PER_CHECKPOINT == 0 or done + 1 == len(steps):
                 state = io.BytesIO()
-                torch.save(dict(parameters=model.parameters, optimiser=optimiser.state_dict(), losses=losses), state)
+                stored = {"parameters": model.parameters, "optimiser": optimiser.state_dict(), "losses": losses}
+                torch.save(stored, state)
                 write_whole(checkpoint, state.getvalue())
             advance(done + 1, len(steps))
     by_kind: dict[str, list[float]] = {}
