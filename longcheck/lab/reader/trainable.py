@@ -13,8 +13,9 @@ from longcheck.lab.reader.examples import ReaderExample
 from longcheck.models.encoders import LONGEST_READING, prepare_tokenizer, stance_order
 from longcheck.models.linear import quick_linear
 from longcheck.models.packed import ModelWeights, PackedTransformer, can_pack
-from longcheck.models.runtime import Runtime
+from longcheck.models.runtime import Runtime, choose_runtime
 from longcheck.records import Span
+from longcheck.settings import Settings
 
 _RANK, _SCALE = 16, 2.0
 _SHARE_OF_LAYERS = 2 / 3
@@ -51,8 +52,8 @@ class _LowRankLinear(nn.Module):
 
     def forward(self, rows: Tensor) -> Tensor:
         frozen: Tensor = _FrozenProduct.apply(rows, *self._frozen)  # type: ignore[no-untyped-call]
-        up = pad(self.up, (0, 0, frozen.shape[1] - len(self.up), 0))
-        return torch.addmm(frozen, rows @ self.down.T, up.T, alpha=_SCALE)
+        up = pad(self.up.to(rows.dtype), (0, 0, frozen.shape[1] - len(self.up), 0))
+        return torch.addmm(frozen, rows @ self.down.to(rows.dtype).T, up.T, alpha=_SCALE)
 
 
 class TrainableReader:
@@ -60,7 +61,8 @@ class TrainableReader:
         torch.manual_seed(seed)
         if not can_pack(folder, classifier=True):
             raise InputError(f"a reader can be trained only on a BERT or DeBERTa-v3 classifier, which {name} is not")
-        self._model = model = PackedTransformer(folder, Runtime("cpu", torch.float32), LONGEST_READING)
+        dtype = choose_runtime(Settings(device="cpu")).dtype
+        self._model = model = PackedTransformer(folder, Runtime("cpu", dtype), LONGEST_READING)
         prepare_tokenizer(model.tokenizer, LONGEST_READING)
         self._order = stance_order(name, model.labels)
         model.classifier = nn.Parameter(model.classifier[0].clone()), nn.Parameter(model.classifier[1].clone())
@@ -73,7 +75,7 @@ class TrainableReader:
         weights = ModelWeights(folder)
         for depth, layer in enumerate(model.layers):
             for attribute, names in layer.names.items():
-                weight, bias = weights.joined(names, torch.float32)
+                weight, bias = weights.joined(names, dtype)
                 if depth < len(model.layers) * (1 - _SHARE_OF_LAYERS) - 0.5:
                     setattr(layer, attribute, _frozen_linear(weight, bias))
                     continue
@@ -92,7 +94,7 @@ class TrainableReader:
         output = self._model.classify([text])
         logs = output.logits[0, self._order].log_softmax(-1)
         stance = -logs[[_VERDICTS.index(verdict) for verdict in example.verdicts]].logsumexp(0)
-        words, quotes = linear(output.tokens[0], *self._heads).T
+        words, quotes = linear(output.tokens[0].float(), *self._heads).T
         offsets = torch.tensor(text.offsets)
         in_premise, in_claim = (torch.tensor([side == each for each in text.sequence_ids]) for side in (0, 1))
         word = quote = torch.zeros(())
