@@ -26,7 +26,7 @@ _OWN_SOURCES = (
     r"(?: (?:that )?I found)?"
     rf"|(?:the )?(?:(?:{_GIVEN}) )+(?:text|context|passage|information|data|document|source|article)s?(?: provided)?"
     rf"|the (?:text|information|data|article) (?:{_GIVEN})(?: in (?:the passages?|{_NUMBERED}))?"
-    rf"|the (?:\w+ )?(?:passages?|context|documents)(?: (?:{_GIVEN}))?|{_NUMBERED})(?: in (?:the )?JSON format)?"
+    rf"|the(?:se)? (?:\w+ )?(?:passages?|context|documents)(?: (?:{_GIVEN}))?|{_NUMBERED})(?: in (?:the )?JSON format)?"
 )
 _TELLS = "(?:also )?(?:say|state|mention|note|explain|indicate|suggest|show|confirm|report|add)s?"
 CONTEXT_MARKER = re.compile(
@@ -43,13 +43,17 @@ _FRAME = re.compile(
     r"|as an? (?:ai|(?:ai |large )?language model)(?: assistant| model)?, "
     r"|(?:it(?: is|'s) (?:also )?(?:important|worth|interesting) (?:to )?(?:not|mention|remember)\w*|it should be noted"
     r"|(?:please )?(?:note|remember|keep in mind|bear in mind|be aware)|did you know|I can (?:tell you|confirm)"
-    r"|I (?:found|should (?:note|mention|point out))) that "
+    r"|we can (?:see|conclude)|it can be concluded|I (?:found|should (?:note|mention|point out))) that "
+    r"|the answer to (?:the|your|this) question is(?::| that) "
     r"|(?:note|fun fact|answer|short answer|summary|tl;dr|conclusion|important|bottom line|step \d+): "
     r"|[•·▪►→✓✔✅☑⭐★*]+ ?)+",
     re.IGNORECASE,
 )
 _TRAILING = re.compile(
     rf"(?:, based on|,? according to|,? as (?:stated|mentioned|described|noted) in) {_OWN_SOURCES}$", re.IGNORECASE
+)
+_SECOND_TELLING = re.compile(
+    rf"(?:(?<=, and )|(?<=, while )|(?<=, whereas )|(?<=, but )){_OWN_SOURCES} {_TELLS} that ", re.IGNORECASE
 )
 _INSERTED = re.compile(r", (?:however|for example|for instance|on the other hand|in contrast|therefore|in fact),(?= )")
 
@@ -68,6 +72,8 @@ def without_frame(draft: Draft) -> Draft:
             draft = rest[:-1] if told else rest
     if trailing := _TRAILING.search(draft.text):
         draft = draft[: trailing.start()]
+    if telling := _SECOND_TELLING.search(draft.text):
+        draft = draft[: telling.start()] + draft[telling.end() :]
     if inserted := _INSERTED.search(draft.text):
         before = draft[: inserted.start()]
         keeps_comma = re.match(r"(?i:in|on|at|by|for|with|after|before|if|when|while|during|since) ", before.text)

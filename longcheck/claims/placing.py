@@ -54,6 +54,7 @@ def _citations(sentence: Prose, used: set[int], last: int) -> tuple[Citation, ..
 
 
 def _finished(text: str) -> str:
+    text = re.sub(',"$', '"', text)
     if _ENDED.search(text):
         return text
     return text + ("。" if 2 * len(_CHINESE.findall(text)) > len(re.findall(r"[^\W\d]", text)) else ".")

@@ -107,7 +107,7 @@ class Grammar:
         if trial is None or trial.root.tag_ != "VB" or parsed.doc[0].tag_ == "TO":
             return False
         following = trial.doc[trial.root.i + 1 : trial.root.i + 2]
-        return parsed.root.tag_ == "VB" or any(token.pos_ in ("DET", "ADP", "PRON") for token in following)
+        return parsed.root.tag_ == "VB" or any(token.pos_ in ("DET", "ADP", "PRON", "NUM") for token in following)
 
     def kinds_of(self, text: str) -> Mapping[str, float]:
         return self._classify(text) if self._classify and len(text) <= _LONGEST_SENTENCE else {"claim": 1.0}

@@ -64,6 +64,8 @@ def with_antecedent(parsed: Parsed, previous: str) -> Draft | None:
     subject = parsed.subject
     if subject is None or subject.i or subject.lower_ != "this" or child(parsed.root, "attr"):
         return None
+    if parsed.root.lemma_ == "include":
+        return None  # then it stands for a noun, which need not be the last
     is_plain = len(previous.split()) <= _LONGEST_ANTECEDENT and not re.search(r'which|[:;"?]|^This', previous)
     return joined(previous.rstrip(".") + ", which", parsed.cut(1)) if previous and is_plain else None
 

@@ -68,6 +68,8 @@ def _one_for_each(parsed: Parsed, heads: list[Token]) -> list[Draft]:
     items = _items(parsed, heads)
     if not items or len(items) > _MOST_ITEMS or _is_one_name(parsed, items) or _shares_words(heads, items):
         return []
+    if items[0][0].nbor(-1).text == ",":
+        return []  # the list began earlier than the parser thinks
     rest = parsed.doc[items[-1].end :]
     if len(rest) and any(item.end > head.i + 1 for head, item in zip(heads[:-1], items, strict=False)):
         return []  # "won gold in 1990 and silver in 1994": the date is the last item's alone
@@ -137,6 +139,8 @@ def _shares_words(heads: list[Token], items: list[Span]) -> bool:
         return True
     if first.dep_ == "attr":
         return any(head.tag_ != "NN" for head in heads)
+    if first.left_edge.lower_ in ("a", "an") and len(items) == 2 and last.tag_ == "NN" and not child(last, "det"):
+        return True  # "a lunch buffet and dinner menu"
     is_counted = child(first, "nummod") and not all(child(head, "nummod", "det") for head in heads)
     return bool(is_counted) or has_any(items[0], _SPREADING)
 

@@ -97,8 +97,8 @@ def split_reduced(parsed: Parsed) -> list[Draft]:
 def tensed(parsed: Parsed, start: int, end: int, noun: Token) -> Draft | None:
     """The clause with a tensed verb. Only listed verbs qualify: others may hide a condition, as "Taken daily," does."""
     verb = next((token for token in parsed.doc[start:end] if token.pos_ != "ADV"), None)
-    if verb is None or verb.i + 1 >= end:
-        return None
+    if verb is None or verb.i + 1 >= end or (not start and parsed.doc[:2].text == "Based on"):
+        return None  # "Based on the reviews," gives the writer's grounds
     plural, past = noun.tag_ == "NNS" or noun.lower_ == "they", is_past(parsed.root)
     phrase = parsed.cut(start, end).lowered()
     if verb.lower_ in EVENTS or verb.lower_ in STATES:

@@ -1,7 +1,7 @@
 """A reason: "The dam failed because its gates jammed" also says that they jammed."""
 
 from longcheck.claims.draft import Draft, joined
-from longcheck.claims.splits.scope import CONDITIONS, attribution, has_trailing_scope, is_negated
+from longcheck.claims.splits.scope import CONDITIONS, attribution, has_trailing_scope, is_negated, leans_back
 from longcheck.claims.syntax import SUBJECTS, Parsed, child, children, has_any, is_finite
 
 
@@ -20,6 +20,6 @@ def split_reason(parsed: Parsed) -> list[Draft]:
         if is_negated(parsed.doc[: mark.i]) and mark.nbor(-1).text != ",":
             continue
         clause = parsed.cut(mark.i + 1, verb.right_edge.i + 1)
-        if subject.pos_ != "PRON" and subject.left_edge.tag_ != "PRP$":
+        if subject.pos_ != "PRON" and subject.left_edge.tag_ != "PRP$" and not leans_back(subject.subtree):
             return [joined(attribution(parsed, mark.i), clause), parsed.draft]
     return []

@@ -183,7 +183,7 @@ def _is_open(text: str, grammar: Grammar) -> bool:
         return _TRANSITIVE.search(text) is not None
     alone = grammar.parse(text)
     has_object = alone is not None and alone.is_clause and alone.doc[-1].dep_ in ("dobj", "attr", "pobj")
-    if has_object or text.endswith("following"):
+    if has_object or "following" in text:
         return False
     parsed = grammar.parse(f"{text} these things") if not is_section_title(text) else None
     if parsed is None or not parsed.is_clause or parsed.subject is None or parsed.subject.pos_ in ("ADJ", "VERB"):
