@@ -17,11 +17,13 @@ from longcheck.records import Run, Span, Style
 
 # Only tags that writers use for formatting are markup: `List<String>` and `<name>` are text.
 _TAG = re.compile(
-    r"<(/?)(a|b|br|center|code|details|div|em|font|h[1-6]|hr|i|img|kbd|li|mark|ol|p|small|span|strong|sub|summary|sup"
-    r"|table|tbody|td|th|thead|tr|u|ul)(?:\s+[\w-]+=[^<>]{0,2000})?\s*/?>|<!--(?:(?!<!--).){0,5000}?-->",
+    r"<(/?)(a|b|br|center|code|del|details|div|em|font|h[1-6]|hr|i|img|ins|kbd|li|mark|ol|p|s|small|span|strike|strong"
+    r"|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul)(?:\s+[\w-]+=[^<>]{0,2000})?\s*/?>"
+    r"|<!--(?:(?!<!--).){0,5000}?-->",
     re.IGNORECASE | re.DOTALL,
 )
 _SPACING_TAGS = {"br", "div", "li", "p", "td", "th"}
+_STRIKING_TAGS = {"s", "del", "strike"}
 _HREF = re.compile(r"""href=["']([^"']+)""")
 _STYLES: dict[str, Style] = {"strong": "strong", "b": "strong", "em": "emphasis", "i": "emphasis", "code": "code"}
 # What no reader sees: invisible characters, colour codes, repeated spaces, and bold marks without a partner.
@@ -63,7 +65,7 @@ def _placed(rule: RuleFuncInlineType) -> RuleFuncInlineType:
 
 
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 6})
+    parser = MarkdownIt("commonmark", {"maxNesting": 6}).enable("strikethrough")
     parser.inline.add_terminator_char("【")
     parser.inline.ruler.before("link", "citation", _placed(_citation))
     parser.inline.ruler.at("html_inline", _placed(_tag))
@@ -104,6 +106,7 @@ class _Reader:
         self._styles: dict[Style, int] = {}
         self._url: str | None = None
         self._link_from = 0
+        self._struck_from: list[int] = []
 
     def read(self, token: Token, source: str) -> None:
         start, end = token.meta.get("span", (self._cursor, self._cursor + len(token.markup)))
@@ -127,9 +130,18 @@ class _Reader:
             self._url, self._link_from, end = str(token.attrs["href"]), len(self.runs), start + 1
         elif token.type == "link_close":
             self._close_link()
-        elif token.tag in _STYLES:
-            self._restyle(_STYLES[token.tag], token.nesting)
+        else:
+            self._format(token.tag, token.nesting)
         self._cursor = end
+
+    def _format(self, tag: str, change: int) -> None:
+        """Struck-out words are withdrawn, so they are neither claims nor evidence. An unclosed tag strikes nothing."""
+        if tag in _STYLES:
+            self._restyle(_STYLES[tag], change)
+        elif tag in _STRIKING_TAGS and change > 0:
+            self._struck_from.append(len(self.runs))
+        elif tag in _STRIKING_TAGS and self._struck_from:
+            del self.runs[self._struck_from.pop() :]
 
     def _restyle(self, style: Style, change: int) -> None:
         self._styles[style] = max(self._styles.get(style, 0) + change, 0)
@@ -142,9 +154,8 @@ class _Reader:
 
     def _html(self, token: Token, start: int, end: int) -> None:
         closing = token.info == "/"
-        if token.tag in _STYLES:
-            self._restyle(_STYLES[token.tag], -1 if closing else 1)
-        elif token.tag in _SPACING_TAGS:
+        self._format(token.tag, -1 if closing else 1)
+        if token.tag in _SPACING_TAGS:
             self._add(start, end, " ")
         elif token.tag == "a" and closing:
             self._close_link()

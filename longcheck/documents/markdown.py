@@ -1,7 +1,9 @@
 """Markdown, or plain text, to blocks with exact offsets."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from markdown_it import MarkdownIt, rules_block
@@ -10,6 +12,7 @@ from markdown_it.token import Token
 
 from longcheck.documents.citations import MARKER, resolve_citations
 from longcheck.documents.decoding import well_formed
+from longcheck.documents.delimited import pasted_table
 from longcheck.documents.inline import inline_runs
 from longcheck.documents.layout import title_of
 from longcheck.documents.limits import MAX_DOCUMENT_CHARACTERS, check_limit
@@ -77,7 +80,7 @@ class _BlockReader:
         for index, token in enumerate(tokens):
             self._nest(token)
             if token.type == "paragraph_open":
-                yield from self._paragraphs(self._places(tokens[index + 1]))
+                yield from self._paragraphs_and_tables(self._places(tokens[index + 1]))
             elif token.type == "heading_open":
                 yield from self._block(self._places(tokens[index + 1]), kind="heading", level=int(token.tag[1]))
             elif token.type == "fence" and token.map and token.content.strip():
@@ -103,6 +106,24 @@ class _BlockReader:
                 start = self._masked.rindex(content, *self._lines[number])
                 places.append((start, start + len(content)))
         return places
+
+    def _paragraphs_and_tables(self, places: list[Span]) -> Iterator[Block]:
+        """Markdown takes a table that was pasted from a spreadsheet for a paragraph."""
+        if self._numbers or self._quotes:
+            yield from self._paragraphs(places)
+            return
+        whole = [self._lines[bisect_right(self._lines, start, key=itemgetter(0)) - 1] for start, _ in places]
+        lines = [self._masked[start:end] for start, end in whole]
+        first = at = 0
+        while at < len(lines):
+            if rows := pasted_table(lines, at):
+                yield from self._paragraphs(places[first:at])
+                for row, (cells, (offset, _)) in enumerate(zip(rows, whole[at : at + len(rows)], strict=True)):
+                    for column, (start, end) in enumerate(cells):
+                        yield self._cell((offset + start, offset + end), row, column)
+                first = at + len(rows)
+            at += len(rows) or 1
+        yield from self._paragraphs(places[first:])
 
     def _paragraphs(self, places: list[Span]) -> Iterator[Block]:
         if not places:
@@ -148,9 +169,11 @@ class _BlockReader:
             content = cell[1].strip()
             if content or cell[0].endswith("|"):
                 start = cell.start() + cell[1].index(content)
-                span = (start, start + len(content))
-                runs = inline_runs(self._text, self._masked, [span], self.env)
-                yield Block(kind="cell", span=span, runs=tuple(runs), cell=(row, column))
+                yield self._cell((start, start + len(content)), row, column)
+
+    def _cell(self, span: Span, row: int, column: int) -> Block:
+        runs = inline_runs(self._text, self._masked, [span], self.env)
+        return Block(kind="cell", span=span, runs=tuple(runs), cell=(row, column))
 
 
 def _unfenced(text: str) -> str:

@@ -1,13 +1,14 @@
 """A source's blocks to paragraphs, each with its heading and links."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, groupby, repeat, zip_longest
+from itertools import groupby, zip_longest
 
 from longcheck.documents.links import outside_link
+from longcheck.documents.tables import Table
 from longcheck.records import Block, Link, Paragraph
 
 _LONGEST_LABEL = 200
-"""Of a heading, header or title, since many paragraphs repeat it."""
+"""Of a heading or title, since many paragraphs repeat it."""
 
 
 def link_titles(blocks: Sequence[Block]) -> dict[str, str]:
@@ -36,34 +37,21 @@ def without_used_headings(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
     ]
 
 
-def row_paragraph(headers: Sequence[str], row: Sequence[Paragraph], heading: str) -> Iterator[Paragraph]:
-    """The text is the row's own values, as a Markdown table writes them; `cells` pairs them with their headers."""
-    cells = tuple(
-        (header[:_LONGEST_LABEL], cell.text)
-        for header, cell in zip(chain(headers, repeat("")), row, strict=False)
-        if cell.text
-    )
-    links = tuple(link.model_copy(update={"span": None}) for cell in row for link in cell.links)
-    text = " | ".join(value for _, value in cells)
-    if len(cells) == 2 and not any(headers):
-        cells = ((cells[0][1], cells[1][1]),)  # a label and its value, as in an infobox
-    if cells:
-        yield Paragraph(text=text, heading=heading, links=links, cells=cells)
-
-
 def _paragraphs(blocks: Sequence[Block], url: str, titles: Mapping[str, str] | None) -> Iterator[Paragraph]:
     heading = ""
-    headers: list[str] = []
+    caption = ""
+    table: Table | None = None
     for row in _rows(blocks):
         block, parts = row[0], [_paragraph(block, heading, url, titles) for block in row]
         if block.kind == "heading":
-            heading = parts[0].text[:_LONGEST_LABEL]
+            heading, caption = parts[0].text[:_LONGEST_LABEL], ""
             yield parts[0].model_copy(update={"heading": heading})
         elif block.cell == (0, 0):
-            headers = [part.text for part in parts]
-        elif block.cell:
-            yield from row_paragraph(headers, parts, heading)
+            table, caption = Table([part.text for part in parts], heading, caption), ""
+        elif block.cell and table:
+            yield from table.row([part.text for part in parts], [link for part in parts for link in part.links])
         elif parts[0].text:
+            caption = parts[0].text
             yield parts[0]
 
 

@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from longcheck.documents.delimited import pasted_table, unquoted
+from longcheck.documents.grids import grid_paragraphs
 from longcheck.documents.links import bare_urls, outside_link
-from longcheck.documents.paragraphs import row_paragraph, without_used_headings
+from longcheck.documents.paragraphs import without_used_headings
+from longcheck.documents.tables import Table
 from longcheck.documents.wrapping import hard_wraps, joint
 from longcheck.records import Link, Paragraph
 
@@ -13,18 +16,25 @@ _HEADING = re.compile(r"#{1,6}[ \t]+(.{1,200})")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+")
 _PIPE = re.compile(r"(?<!\\)\|")
 _LINK = re.compile(r"(?<!!)\[([^\[\]]{1,300})\]\(((?:[^\s()]|\([^\s()]*\)){1,2000})(?: \"[^\"]{0,300}\")?\)")
+_STRUCK = re.compile(r"(?<!~)~~(?![\s~])[^~]{1,2000}(?<!\s)~~(?!~)|<(s|del|strike)>[^<]{0,2000}</\1>")
 
 
 def plain_paragraphs(text: str, url: str) -> list[Paragraph]:
     paragraphs: list[Paragraph] = []
     heading = ""
-    for filled, group in groupby(text.lstrip("\ufeff").splitlines(), key=lambda line: bool(line.strip())):
+    shown = _STRUCK.sub("", text.lstrip("\ufeff"))
+    for filled, group in groupby(shown.splitlines(), key=lambda line: bool(line.strip())):
         for kind, lines in _sections(list(group)) if filled else ():
+            caption = paragraphs[-1].text if paragraphs and not paragraphs[-1].cells else ""
             if kind == "heading":
                 heading = lines[0]
                 paragraphs.append(_paragraph(heading, heading, url))
             elif kind == "table":
-                paragraphs += _rows(lines, heading, url)
+                paragraphs += _rows(lines, heading, caption, url)
+            elif kind == "delimited":
+                spans = zip(lines, pasted_table(lines), strict=True)
+                rows = [[unquoted(line[start:end]) for start, end in cells] for line, cells in spans]
+                paragraphs += grid_paragraphs(rows, heading, caption)
             else:
                 paragraphs += (_paragraph(joined, heading, url) for joined in _unwrapped(lines))
     return without_used_headings(paragraphs)
@@ -43,6 +53,10 @@ def _sections(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
             yield "prose", lines[start:at]
             yield ("heading", [heading[1].strip()]) if heading else ("table", lines[at:end])
             start = end
+        elif rows := pasted_table(lines, at):
+            yield "prose", lines[start:at]
+            start = end = at + len(rows)
+            yield "delimited", lines[at:end]
         at = end
     yield "prose", lines[start:]
 
@@ -61,7 +75,7 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
     yield "".join(parts)
 
 
-def _rows(lines: list[str], heading: str, url: str) -> Iterator[Paragraph]:
+def _rows(lines: list[str], heading: str, caption: str, url: str) -> Iterator[Paragraph]:
     headers, _, *rows = (
         [
             _paragraph(cell.strip().replace("\\|", "|"), "", url)
@@ -69,8 +83,9 @@ def _rows(lines: list[str], heading: str, url: str) -> Iterator[Paragraph]:
         ]
         for line in lines
     )
+    table = Table([header.text for header in headers], heading, caption)
     for row in rows:
-        yield from row_paragraph([header.text for header in headers], row, heading)
+        yield from table.row([cell.text for cell in row], [link for cell in row for link in cell.links])
 
 
 def _paragraph(text: str, heading: str, url: str) -> Paragraph:

@@ -16,7 +16,9 @@ class Pool:
     """The probability that they show it to be false."""
     p_true: float = 0.5
     differences: tuple[tuple[str, Difference], ...] = ()
-    """The passages whose values rule out one of the claim's, by their text."""
+    """The passages that correct one of the claim's values, by their text."""
+    working: str | None = None
+    """The arithmetic behind the support."""
     unsupported: tuple[Span, ...] = ()
     """The claim's words that they do not bear out."""
     candidates: Candidates = field(default_factory=Candidates, compare=False, repr=False)

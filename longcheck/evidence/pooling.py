@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from longcheck.evidence.corrections import correction_in
 from longcheck.evidence.nodes import ClaimGraph, EvidenceNode
 from longcheck.evidence.pool import Pool
-from longcheck.evidence.premises import body_of
 from longcheck.evidence.quotes import doubted_words, marks_of, quotes_of
 from longcheck.evidence.readout import GraphScore, NodeScore
 from longcheck.graph.weights import Calibration
 from longcheck.records import Difference, Evidence, Passage, Reference, Stance
-from longcheck.text.values import compare_values
 
 _STANCES: tuple[Stance, ...] = ("supports", "neutral", "refutes")
 _OUTRIGHT = 0.8
@@ -17,7 +16,7 @@ _OUTRIGHT = 0.8
 _PEER = 0.85
 
 
-def pool_of(claim: str, graph: ClaimGraph, score: GraphScore, calibration: Calibration) -> Pool:
+def pool_of(graph: ClaimGraph, score: GraphScore, calibration: Calibration) -> Pool:
     supported = score.supported if graph.may_support else 0.0
     refuted = score.refuted if graph.may_refute else 0.0
     stances = [_stance(node, scored) for node, scored in zip(graph.nodes, score.nodes, strict=True)]
@@ -31,20 +30,18 @@ def pool_of(claim: str, graph: ClaimGraph, score: GraphScore, calibration: Calib
         supported = refuted = 0.5
     # Where sources were also read apart, each passage keeps the stance of its own source.
     evidence: dict[tuple[str, str], Evidence] = {}
-    differences = {}
     for number, (node, scored, stance) in enumerate(zip(graph.nodes, score.nodes, stances, strict=True), start=1):
-        for passage, each in _evidence(node, scored, stance, number):
+        for each in _evidence(node, scored, stance, number):
             if each.stance != "neutral" or (each.url, each.text) not in evidence:
                 evidence[each.url, each.text] = each
-            if difference := _difference(claim, passage):
-                differences[each.text] = difference
     nearest = max(graph.nodes, key=lambda node: node.nli.stances[0].item())
     return Pool(
         evidence=tuple(sorted(evidence.values(), key=lambda each: -each.quality)),
         supported=supported,
         refuted=refuted,
         p_true=calibration.p_true(supported, refuted, graph.lean),
-        differences=tuple(differences.items()),
+        differences=_corrections(graph, stances),
+        working=graph.nodes[deciding].nli.working if supported > 0.5 else None,
         unsupported=() if is_disputed else doubted_words(graph.nodes[deciding] if refuted > 0.5 else nearest),
     )
 
@@ -60,6 +57,7 @@ def plain_evidence(claim: str, passage: Passage, quality: float, stance: Stance 
         context=" ".join(filter(None, (passage.before, passage.text, passage.after))),
         marks=marks_of(claim, passage.text),
         snippet=passage.snippet,
+        headers=passage.headers,
     )
 
 
@@ -88,7 +86,7 @@ def _is_disputed(graph: ClaimGraph, score: GraphScore, stances: Sequence[Stance]
     return bool(deciding and opposed) and weight(opposed) >= _PEER * weight(deciding)
 
 
-def _evidence(node: EvidenceNode, scored: NodeScore, stance: Stance, number: int) -> Iterator[tuple[Passage, Evidence]]:
+def _evidence(node: EvidenceNode, scored: NodeScore, stance: Stance, number: int) -> Iterator[Evidence]:
     """The excerpt's quotes share its attention. Its lead carries the context and references, quoted or not."""
     quotes = quotes_of(node, whole_claim=stance != "refutes")
     references = tuple(
@@ -100,17 +98,14 @@ def _evidence(node: EvidenceNode, scored: NodeScore, stance: Stance, number: int
     for passage in shown:
         plain = plain_evidence(node.claim, passage, scored.quality, stance if passage in quotes else "neutral")
         details = {"excerpt": number, "attention": _rounded(scored.share and scored.share / len(shown))}
-        yield passage, plain.model_copy(update=details | (of_the_lead if passage == node.lead else {}))
+        yield plain.model_copy(update=details | (of_the_lead if passage == node.lead else {}))
 
 
-def _difference(claim: str, passage: Passage) -> Difference | None:
-    """A value that rivals several of the claim's corrects the one in the most similar words, or on a tie none."""
-    rivalled = [each for each in compare_values(claim, body_of(passage)) if each.rival]
-    for each in sorted(rivalled, key=lambda each: each.outcome != "differs"):
-        others = [other for other in rivalled if other.rival == each.rival and other.claimed.text != each.claimed.text]
-        if each.rival and all(other.likeness < each.likeness for other in others):
-            return Difference(claimed=each.claimed.text, found=each.rival.text)
-    return None
+def _corrections(graph: ClaimGraph, stances: Sequence[Stance]) -> tuple[tuple[str, Difference], ...]:
+    """None if the sources offer different ones. An LLM may refute where the reader does not."""
+    against = [node for node, stance in zip(graph.nodes, stances, strict=True) if stance == "refutes"] or graph.nodes
+    found = {each[0].text: each[1] for node in against if (each := correction_in(node))}
+    return tuple(found.items()) if len(set(found.values())) == 1 else ()
 
 
 def _rounded(value: float | None) -> float | None:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from longcheck.records import Passage, Span
 from longcheck.text.terms import terms
-from longcheck.text.values import with_conversions
+from longcheck.text.values import Working, with_conversions, working_for
 
 _TITLE_WORDS = 16
 _GAP = "|"
@@ -19,6 +19,7 @@ class Premise:
     text: str
     spans: tuple[Span, ...]
     """Where each passage stands in it."""
+    working: Working | None
 
 
 def body_of(passage: Passage) -> str:
@@ -39,7 +40,7 @@ def for_relevance(passage: Passage) -> str:
 
 
 def premise_of(claim: str, excerpt: Sequence[Passage]) -> Premise:
-    """Each passage under its title and heading, with a mark wherever text was left out."""
+    """Each passage under its title and heading, with a mark wherever text was left out. Arithmetic comes last."""
     text, spans = "", []
     for previous, passage in zip([None, *excerpt], excerpt, strict=False):
         body = with_conversions(body_of(passage), claim)
@@ -49,7 +50,8 @@ def premise_of(claim: str, excerpt: Sequence[Passage]) -> Premise:
         text += "".join(f"{part} " for part in parts)
         spans.append((len(text), len(text) + len(body)))
         text += f"{body} "
-    return Premise(text.rstrip(), tuple(spans))
+    working = working_for(claim, [body_of(passage) for passage in excerpt])
+    return Premise(text + working.statement if working else text.rstrip(), tuple(spans), working)
 
 
 def terms_of(passages: Sequence[Passage]) -> set[str]:

@@ -25,7 +25,7 @@ def quotes_of(node: EvidenceNode, *, whole_claim: bool) -> list[Passage]:
     needs = dict(zip(node.excerpt, node.nli.needs, strict=True))
     quotes: list[Passage] = []
     left = set(wanted)
-    while needs and len(quotes) < _MOST_QUOTES:
+    while needs and (len(quotes) < _MOST_QUOTES or 1 in needs.values()):
         best = max(needs, key=lambda each: needs[each] + len(left & terms_of([each])) / max(1, len(wanted)))
         need, added = needs.pop(best), left & terms_of([best])
         adds_much = len(added) > 1 or bool(added & telling) or (bool(added) and need >= _MAYBE_NEEDED)

@@ -25,6 +25,7 @@ class NliResult:
     """The claim's words, each with the probability that it is not borne out."""
     needs: tuple[float, ...]
     """For each passage, the probability that the proof needs it."""
+    working: str | None = None
 
 
 def read(encoder: PairEncoder, pairs: Sequence[tuple[str, Excerpt]]) -> list[NliResult]:
@@ -44,7 +45,9 @@ def _result(claim: str, premise: Premise, output: PairOutput) -> NliResult:
         in_premise, in_claim = (output.tokens[output.tokens[:, 0] == side, 1:] for side in (0, 1))
         doubts = [(word.span(), _probability(in_claim, word.span())) for word in _WORD.finditer(claim)]
         needs = [_probability(in_premise, span) for span in premise.spans]
-    return NliResult(premise.text, stances, output.vector, tuple(doubts), tuple(needs))
+    working = premise.working
+    needs = [1.0 if working and at in working.passages else need for at, need in enumerate(needs)]
+    return NliResult(premise.text, stances, output.vector, tuple(doubts), tuple(needs), working and working.text)
 
 
 def _probability(tokens: Tensor, span: Span) -> float:

@@ -77,7 +77,7 @@ class EvidenceScorer:
             graph = ClaimGraph(tuple(kept))
             calibration = self._readout.calibrations.of(own=graph.is_own)
             (score,) = self._readout.score([graph])
-        return pool_of(candidates.claim, graph, score, calibration)
+        return pool_of(graph, score, calibration)
 
 
 def read_excerpts(builder: Builder, ranked: Sequence[Candidates], cited: CitedPages) -> list[Candidates]:

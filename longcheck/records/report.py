@@ -44,6 +44,8 @@ class Evidence(Record):
     context_attention: float | None = None
     excerpt: int | None = None
     """Passages of one claim that have the same number were read together."""
+    headers: tuple[str, ...] = ()
+    """For a table row: the header of each value in `text`, where " | " parts the values."""
 
 
 class Step(Record):
@@ -80,6 +82,8 @@ class CheckedClaim(Claim):
     reason: str | None = None
     unsupported: tuple[Span, ...] = ()
     """The words that the evidence does not bear out, as offsets into this claim's `text`."""
+    working: str | None = None
+    """The arithmetic that leads from the evidence to a number in the claim."""
     difference: Difference | None = None
     correction: str | None = None
     error: Failure | None = None

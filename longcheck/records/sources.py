@@ -34,7 +34,9 @@ class Paragraph(Record):
     """The nearest heading above."""
     links: tuple[Link, ...] = ()
     cells: tuple[tuple[str, str], ...] = ()
-    """For a table row: each column's header and this row's value."""
+    """For a table row: each column's header and this row's value, written out for reading."""
+    headers: tuple[str, ...] = ()
+    """The same row's headers, for quoting. A JSON record's text has its own."""
 
 
 class ParsedPage(Record):
@@ -46,6 +48,8 @@ class ParsedPage(Record):
     """One of the user's own files or a row's contexts, which are trusted."""
     snippet: bool = False
     """The page could not be had, so this is only the search engine's excerpt."""
+    unread: tuple[str, ...] = ()
+    """What of it could not be read, or only by a guess."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +64,7 @@ class Passage:
     after: str = ""
     links: tuple[Link, ...] = ()
     cells: tuple[tuple[str, str], ...] = ()
+    headers: tuple[str, ...] = ()
     date: str | None = None
     own: bool = False
     snippet: bool = False

@@ -150,7 +150,8 @@ def _rarest(counts: dict[str, int]) -> list[str]:
 
 
 def _entry(passage: Passage, position: int, origin: str) -> tantivy.Document:
-    words = Counter(_terms_of(passage.title) + _terms_of(passage.heading) + _terms_of(passage.text))
+    labels = _terms_of(passage.title) + _terms_of(passage.heading) + _terms_of(" ".join(passage.headers))
+    words = Counter(labels + _terms_of(passage.text))
     again = [word + _AGAIN for word, count in words.items() if count > 1]
     before = [word + _BEFORE for word in _terms_of(passage.before) if word not in words]
     # Ties go to the earlier passage, then by a hash that stays the same when the sources move to another folder.

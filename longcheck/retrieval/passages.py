@@ -37,6 +37,7 @@ def split_passages(page: ParsedPage) -> list[Passage]:
                 :_MOST_LINKS
             ],
             cells=paragraph.cells if len(paragraph.text) <= LONGEST_PASSAGE else (),
+            headers=paragraph.headers if len(paragraph.text) <= LONGEST_PASSAGE else (),
             date=page.date,
             own=page.own,
             snippet=page.snippet,

@@ -47,7 +47,8 @@ class ClaimState:
         proof = [each.text for each in found.evidence if each.stance == ("supports" if label else "refutes")]
         basis = "evidence" if proof else "knowledge"
         if label:
-            return checked.model_copy(update={"verdict": "supported", "basis": basis, "unsupported": ()})
+            shown = {"basis": basis, "unsupported": (), "working": self.pool.working if proof else None}
+            return checked.model_copy(update={"verdict": "supported", **shown})
         difference = dict(self.pool.differences).get(proof[0]) if proof else None
         return checked.model_copy(
             update={"verdict": "refuted", "basis": basis, "difference": difference, "correction": found.correction}

@@ -10,6 +10,7 @@ from longcheck.evidence.quotes import narrowed_to
 from longcheck.evidence.scorer import EvidenceScorer
 from longcheck.records import CheckedClaim, Claim, Passage, Step
 from longcheck.retrieval.retriever import Retriever
+from longcheck.text.values import values_in
 from longcheck.verify.citations import CitationAudit
 from longcheck.verify.claim_state import ClaimState
 from longcheck.verify.reasoner import Reasoner, ReasonerInput
@@ -72,7 +73,8 @@ class LoopVerifier:
 
 
 def _as_part_of(sentence: CheckedClaim, claim: Claim) -> CheckedClaim:
-    return sentence.model_copy(update=dict(claim) | {"evidence": narrowed_to(claim.text, sentence.evidence)})
+    evidence, working = narrowed_to(claim.text, sentence.evidence), sentence.working if values_in(claim.text) else None
+    return sentence.model_copy(update=dict(claim) | {"evidence": evidence, "working": working})
 
 
 @dataclass(frozen=True)

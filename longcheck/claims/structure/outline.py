@@ -40,13 +40,15 @@ class Outline:
 
     def read(self, blocks: Sequence[Block]) -> None:
         cells: list[Block] = []
+        caption = ""
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
             if block.kind != "cell":
                 self._read_block(block, following)
+                caption = block.text
                 continue
             cells.append(block)
             if following is None or following.kind != "cell" or following.cell == (0, 0):
-                read_table(self._collector, cells, self._lead_in(1))
+                read_table(self._collector, cells, self._lead_in(1), caption)
                 self._lead_ins.clear()
                 cells = []
 

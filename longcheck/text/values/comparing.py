@@ -1,6 +1,7 @@
 """Whether a passage's values show, leave open or rule out those of a claim."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -23,8 +24,6 @@ class ValueComparison:
     found: Value | None = None
     rival: Value | None = None
     """The differing value that stands in the most similar words, even if another one agrees."""
-    likeness: int = 0
-    """How many of the words right beside the claimed value also stand beside its rival."""
 
 
 def compare_values(claim: str, passage: str) -> list[ValueComparison]:
@@ -50,14 +49,20 @@ def with_conversions(passage: str, claim: str) -> str:
 
 def _is_another_spelling(claimed: Value, found: Value) -> bool:
     """A bound or a range that merely holds the value is none."""
-    if {claimed.manner, found.manner} & _BOUNDS or set(terms(claimed.text)) <= set(terms(found.text)):
+    if claimed.unit == "time of day":
+        return has_twelve_hour_time(found.text) and not has_twelve_hour_time(claimed.text)
+    if {claimed.manner, found.manner} & _BOUNDS or _spelling(claimed) <= _spelling(found):
         return False
     return claimed.unit == "date" or (claimed.stated is not None and found.stated is not None)
 
 
+def _spelling(value: Value) -> set[str]:
+    return {*terms(value.text), *re.findall("^[-−]", value.text)}
+
+
 def _counterparts(value: Value, claimed: Sequence[Value], offered: Sequence[Value]) -> list[Value]:
     """The offered values that may measure the same thing, in the claimed value's unit."""
-    alike = [converted for other in offered if (converted := _in_unit(other, value.unit))]
+    alike = [_signed_like(value, converted) for other in offered if (converted := in_unit(other, value.unit))]
     if value.unit in ("", "rank"):
         same_thing = [other for other in alike if other.counted & value.counted]
         return same_thing or [
@@ -65,10 +70,18 @@ def _counterparts(value: Value, claimed: Sequence[Value], offered: Sequence[Valu
         ]
     # In "from 1990 to 1995", the passage's 1990 answers to the claim's 1990, and is no rival to its 1995.
     taken = {other.text for other in claimed if other.text != value.text}
-    return [other for other in alike if other.text not in taken or _relation(value, other) == "agrees"]
+    return [other for other in alike if other.text not in taken or relation(value, other) == "agrees"]
 
 
-def _in_unit(value: Value, unit: str) -> Value | None:
+def _signed_like(claimed: Value, found: Value) -> Value:
+    """A fall of 11% is a change of -11%."""
+    if claimed.stated is None or found.stated is None or claimed.stated * found.stated >= 0:
+        return found
+    unsigned = claimed if claimed.stated > 0 else found
+    return replace(found, low=-found.high, high=-found.low, stated=-found.stated) if unsigned.direction < 0 else found
+
+
+def in_unit(value: Value, unit: str) -> Value | None:
     if (value.unit, unit) == ("date", "day of the year") and value.low == value.high:
         return replace(value, unit=unit, low=value.low % DAYS_A_YEAR, high=value.low % DAYS_A_YEAR)
     low, high = (convert(end, value.unit, unit) for end in (value.low, value.high))
@@ -81,7 +94,7 @@ def _in_unit(value: Value, unit: str) -> Value | None:
 def _compare(value: Value, claim: str, others: Sequence[Value], passage: str) -> ValueComparison:
     around = _words_around(value, claim)
     nearest = sorted(others, key=lambda other: -len(around & _words_around(other, passage)))
-    related = [(_relation(value, other), other) for other in nearest]
+    related = [(relation(value, other), other) for other in nearest]
     rival = nearest[0] if related and related[0][0] == "differs" else None
     if value.manner in ("above", "below"):
         related = related[:1]  # some number or other in a passage is nearly always under a bound
@@ -90,13 +103,18 @@ def _compare(value: Value, claim: str, others: Sequence[Value], passage: str) ->
     for wanted in _BEST_FIRST:
         for outcome, other in related:
             if outcome == wanted:
-                likeness = len(_words_beside(value, claim) & _words_beside(rival, passage)) if rival else 0
-                return ValueComparison(value, outcome, other, rival, likeness)
+                return ValueComparison(value, outcome, other, rival)
     return ValueComparison(value, "missing")
 
 
-def _relation(claimed: Value, found: Value) -> Outcome:
+def relation(claimed: Value, found: Value) -> Outcome:
     manners = {claimed.manner, found.manner}
+    if claimed.unit == "time of day":
+        return "differs" if (claimed.low - found.low) % (60 * (24 if manners == {"exact"} else 12)) else "agrees"
+    return _relation_of_ranges(claimed, found, manners)
+
+
+def _relation_of_ranges(claimed: Value, found: Value, manners: set[str]) -> Outcome:
     if claimed.stated is not None and found.stated is not None:
         if math.isclose(claimed.stated, found.stated):
             if manners == {"above", "below"}:
@@ -129,6 +147,6 @@ def _words_around(value: Value, text: str) -> set[str]:
     return set(terms(f"{text[max(0, start - _NEIGHBOURHOOD) : start]} {text[end : end + _NEIGHBOURHOOD // 2]}"))
 
 
-def _words_beside(value: Value, text: str) -> set[str]:
+def words_beside(value: Value, text: str) -> set[str]:
     start, end = value.span
     return {*terms(text[max(0, start - _NEIGHBOURHOOD) : start])[-1:], *terms(text[end : end + _NEIGHBOURHOOD])[:1]}

@@ -16,7 +16,7 @@ class Value:
     text: str
     span: Span
     unit: str
-    """A name that pint knows, a currency, "date", "day of the year", "rank", or empty for a count."""
+    """A name that pint knows, a currency, "date", "day of the year", "time of day", "rank", or empty for a count."""
     low: float
     high: float
     stated: float | None = None
@@ -24,7 +24,11 @@ class Value:
     manner: str = "plain"
     """plain, exact, about, above or below."""
     counted: frozenset[str] = frozenset()
-    """The terms just after it, which say what a count or a rank is of."""
+    """The terms just after it, or else its header's, which say what a count or a rank is of."""
+    header: frozenset[str] = frozenset()
+    """The terms of the label before it, if it is all of a cell or a field."""
+    direction: int = 0
+    """1 for a rise by this much, and -1 for a fall."""
 
 
 _MANNERS = {
@@ -36,7 +40,8 @@ _MANNERS = {
 _MANNER = "|".join(f"(?P<{name}>{words})" for name, words in _MANNERS.items())
 _SIGN = rf"(?:US)?[{''.join(CURRENCIES)}]"
 _QUANTITY = re.compile(
-    rf"(?<![\w.,])(?<![a-z]-)(?:(?:{_MANNER}) ?)?(?P<between>between )?(?P<sign>{_SIGN})? ?(?P<first>{NUMBER})"
+    rf"(?<![\w.,])(?<![a-z]-)(?:(?:{_MANNER}) ?)?(?P<between>between )?"
+    rf"(?P<minus>[-−](?={_SIGN}))?(?P<sign>{_SIGN})? ?(?P<first>{NUMBER})"
     rf"(?:(?(between) and |(?: to |[-–]| – )){_SIGN}?(?P<second>{NUMBER}))?"
     rf"(?(sign)(?P<short>[mbk]\b)?|(?:[ -]?(?P<unit>{UNIT}))?)(?!\w|\.\d)",
     re.IGNORECASE,
@@ -63,6 +68,16 @@ _DATES = [
     )
 ]
 _SHORT_END_YEAR = re.compile(r"(?<=(?<!\d)(?P<century>1\d|20)\d\d[-–])\d\d(?![\w-])")
+_TIME = re.compile(
+    r"(?<![\w:.,$])(?P<hour>[01]?\d|2[0-4])(?::(?P<minute>[0-5]\d))?"
+    r"(?: ?(?P<half>[ap])\.?m\b|(?(minute)(?![\w:])|(?!)))",
+    re.IGNORECASE,
+)
+_HEADER = re.compile(r"(?:^|[;:.|] |\n)([^;:.|\n]{1,60}): $")
+_RISE = r"up|r[io]sen?|rises|gr[eo]w(?:n|s|th)?|increas\w+|gain\w*|jump\w*|climb\w*|higher|more"
+_FALL = r"down|fell|fall(?:s|en)?|drop\w*|declin\w+|decreas\w+|loss|lost|shr[aiu]nk\w*|cut|reduc\w+|lower|less|fewer"
+_MOVED_BY = re.compile(rf"\b(?:(?P<rise>{_RISE})|{_FALL})(?: by| of)? $", re.IGNORECASE)
+_MOVE = re.compile(rf" (?:(?P<rise>{_RISE})|{_FALL})\b", re.IGNORECASE)
 _DAYS_A_MONTH, DAYS_A_YEAR = 31, 12 * 31
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
 
@@ -76,15 +91,27 @@ _COMPOUNDS = {("hour", "minute"): 60, ("minute", "second"): 60, ("foot", "inch")
 def values_in(text: str) -> tuple[Value, ...]:
     found: list[Value] = []
     rest = text.translate(_PLAIN)
-    readers = [(_SHORT_END_YEAR, _end_year), *((pattern, _date) for pattern in _DATES)]
+    readers = [(_TIME, _time), (_SHORT_END_YEAR, _end_year), *((pattern, _date) for pattern in _DATES)]
     for pattern, read in (*readers, (_ONE_AND_A_HALF, _half), (_RANK, _rank), (_QUANTITY, _quantity)):
         for match in list(pattern.finditer(rest)):
             for value in read(match):
                 start, end = value.span
-                following = re.split(r"[,.;:()\0]| (?:and|in|of|to|at|on|for) ", rest[end : end + 40])[0]
-                found.append(replace(value, text=text[start:end], counted=frozenset(terms(following)[:3])))
+                found.append(_in_its_words(value, text, rest[end : end + 40]))
                 rest = rest[:start] + "\0" * (end - start) + rest[end:]
     return tuple(_compounded(sorted(found, key=lambda value: value.span), text))
+
+
+def _in_its_words(value: Value, text: str, after: str) -> Value:
+    """`after` is what follows it, with the values found before blanked out."""
+    start, end = value.span
+    before = text[max(0, start - 70) : start]
+    following = re.split(r"[,.;:()\0]| (?:and|in|of|to|at|on|for) ", after)[0]
+    label = _HEADER.search(before) if after[:1] in ("", ";", ".") else None
+    header = frozenset(terms(label[1]) if label else ())
+    move = _MOVED_BY.search(before) or _MOVE.match(after)
+    direction = 0 if not move else 1 if move["rise"] else -1
+    counted = frozenset(terms(following)[:3]) or header
+    return replace(value, text=text[start:end], counted=counted, header=header, direction=direction)
 
 
 def _compounded(values: list[Value], text: str) -> list[Value]:
@@ -101,6 +128,14 @@ def _compounded(values: list[Value], text: str) -> list[Value]:
         else:
             joined.append(value)
     return joined
+
+
+def _time(match: re.Match[str]) -> list[Value]:
+    """In minutes. A bare "7:30" may be in either half of the day, so it is not exact."""
+    hour, half = int(match["hour"]), (match["half"] or "").lower()
+    minutes = 60 * ((hour % 12 + 12 * (half == "p")) if half else hour % 24) + int(match["minute"] or 0)
+    is_plain = not half and 0 < hour <= 12 and not match["hour"].startswith("0")
+    return [Value(match[0], match.span(), "time of day", minutes, minutes, manner="plain" if is_plain else "exact")]
 
 
 def _end_year(match: re.Match[str]) -> list[Value]:
@@ -158,6 +193,7 @@ def _quantity(match: re.Match[str]) -> list[Value]:
     span = (match.end() - len(text), match.end())
     short_scale = _SHORT_SCALES.get((match["short"] or "").lower(), 1)
     number, place = (part * short_scale for part in read_number(match["first"]))
+    number = -number if match["minus"] else number
     if match["second"]:
         return _pair(match, span, unit, short_scale)
     if manner in ("above", "below"):

@@ -51,7 +51,7 @@ def convert(amount: float, unit: str, wanted: str) -> float | None:
     """None if the two units measure different things."""
     if unit == wanted:
         return amount
-    if {unit, wanted} & {"", "percent", "date", "day of the year", "rank", *CURRENCIES.values()}:
+    if {unit, wanted} & {"", "percent", "date", "day of the year", "time of day", "rank", *CURRENCIES.values()}:
         return None
     quantity = _registry().Quantity(amount, unit)
     return float(quantity.m_as(wanted)) if quantity.is_compatible_with(wanted) else None
