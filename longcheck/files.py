@@ -43,7 +43,7 @@ def check_outputs(outputs: Iterable[str | Path | None], inputs: Iterable[str | P
 def refuse_inside_sources(outputs: Iterable[Path], sources: Sequence[str]) -> None:
     """A report among the sources would make the checked text its own evidence."""
     for output, source in product(outputs, sources):
-        if output.resolve().is_relative_to(Path(source).resolve()):
+        if output.resolve().is_relative_to(os.path.realpath(os.path.expanduser(source))):  # noqa: PTH111
             raise InputError(f"will not write {output} into {source}: it would become a source of the next run")
 
 

@@ -43,6 +43,7 @@ Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_comma_separated)]
 
 # These say where and how long a run works, not what it finds; a URL may also hold a password.
 _NOT_REPORTED = {
+    "left_out",
     "cache_dir",
     "cache",
     "offline",
@@ -60,6 +61,8 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="LONGCHECK_", env_ignore_empty=True, frozen=True, extra="forbid")
 
     sources: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_locations)] = ()
+    left_out: tuple[Path, ...] = ()
+    """Internal: the files under check, which are no evidence for themselves even in a folder of sources."""
     search: Annotated[tuple[ProviderName, ...], NoDecode, BeforeValidator(_comma_separated)] = ()
     search_url: str | None = None
     allow_private: bool = False

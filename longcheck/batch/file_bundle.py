@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from longcheck.errors import InputError
-from longcheck.retrieval.sources import source_files
+from longcheck.retrieval.source_files import find_sources, source_files
 from longcheck.settings import Settings
 
 _MAY_NAME_A_PATH = ("nli_model", "rerank_model", "embedding_model", "model", "adapter", "weights", "reader", "prompts")
@@ -23,8 +23,11 @@ def pack(settings: Settings) -> bytes:
         with tarfile.open(fileobj=archive, mode="w", dereference=True) as tar:
             for source in filter(os.path.isdir, settings.sources):
                 tar.add(source, _absolute(source), recursive=False)
-            for path in (*map(str, source_files(settings.sources)), *_other_paths(settings)):
+            found = find_sources(settings.sources, settings.left_out)
+            for path in (*map(str, found.files), *_other_paths(settings)):
                 tar.add(path, _absolute(path))
+            for unread in found.unread:  # an empty file, so that a worker's reports name it too
+                tar.addfile(tarfile.TarInfo(_absolute(unread).lstrip("/")))
     except OSError as error:
         raise InputError(f"cannot send {error.filename} to the workers: {error.strerror}") from error
     return archive.getvalue()

@@ -48,6 +48,8 @@ class Summary(Record):
     """Of the supported claims, those that rest only on the model's own knowledge."""
     causes: tuple[Cause, ...]
     """The commonest ones."""
+    warnings: tuple[str, ...] = ()
+    """The commonest of the rows' warnings, such as the sources that were not read."""
     bugs: int = Field(default=0, exclude=True)
     usage: Usage
 
@@ -59,6 +61,7 @@ def summarise(results: Iterable[Result]) -> Summary:
     verdicts: Counter[str] = Counter()
     causes: Counter[tuple[str, str]] = Counter()
     first: dict[tuple[str, str], str] = {}
+    warnings: Counter[str] = Counter()
     rows = bugs = recalled = 0
     usage = Usage()
     for result in results:
@@ -67,6 +70,7 @@ def summarise(results: Iterable[Result]) -> Summary:
         if result.report:
             verdicts.update(dict(result.report.counts))
             unchecked += [result.report.unchecked] if result.report.claims else []
+            warnings.update(result.report.warnings)
             usage += result.report.usage
             recalled += supported_by_knowledge(result.report)
         if bounds := score_range(result.report.counts) if result.report else (0.0, 1.0):
@@ -93,6 +97,7 @@ def summarise(results: Iterable[Result]) -> Summary:
             Cause(code=code, message=message, rows=count, first=first[code, message])
             for (code, message), count in causes.most_common(_MOST_CAUSES)
         ),
+        warnings=tuple(warning for warning, _ in warnings.most_common(_MOST_CAUSES)),
         bugs=bugs,
         usage=usage,
     )

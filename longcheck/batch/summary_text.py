@@ -47,6 +47,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     for cause in summary.causes:
         others = f" and {cause.rows - 1:,} more" if cause.rows > 1 else ""
         yield f"Incomplete: {_short(cause.first)}{others}: {one_line(cause.message)}"
+    yield from (f"Note: {one_line(warning)}" for warning in summary.warnings)
 
 
 def comparison_lines(comparison: Comparison) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from longcheck.batch.results import Result
 from longcheck.report.problems import proof_of
+from longcheck.report.quoting import quote_of
 
 _COLUMNS = (
     "id",
@@ -21,6 +22,7 @@ _COLUMNS = (
     "error",
     "prompt",
     "unchecked",
+    "warnings",
 )
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_KEPT_AS_TEXT = re.compile(
@@ -47,6 +49,7 @@ def _lines(result: Result) -> Iterator[dict[str, object]]:
         yield {"id": result.id, "verdict": "error", "error": f"{result.name}: {result.error and result.error.message}"}
         return
     shared = {"id": result.id, "score": report.score, "prompt": report.question, "unchecked": report.unchecked}
+    shared["warnings"] = " ".join(report.warnings) or None
     if not report.claims:
         yield shared | {"verdict": "no claims"}
     for claim in report.claims:
@@ -56,7 +59,7 @@ def _lines(result: Result) -> Iterator[dict[str, object]]:
             "verdict": claim.verdict,
             "p_true": claim.p_true,
             "confidence": None if claim.error else claim.confidence,
-            "evidence": " … ".join(each.text for each in proof) or None,
+            "evidence": " … ".join(filter(None, [*map(quote_of, proof), claim.working])) or None,
             "source": "the model's own knowledge" if claim.basis == "knowledge" else proof[0].url if proof else None,
             "error": claim.error and claim.error.message,
         }

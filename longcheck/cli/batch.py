@@ -71,10 +71,11 @@ def batch_command(
     from longcheck.batch.summary import missed_bars, summarise
     from longcheck.batch.summary_text import summary_lines
     from longcheck.checker import Checker
+    from longcheck.cli.inputs import without_checked_files
 
     if workers and not ray:
         raise InputError("--workers needs --ray")
-    settings = settings_from(options).web_off_unless_named()
+    settings = without_checked_files(settings_from(options).web_off_unless_named(), [rows_name])
     outputs = [out, json_path, html_path, csv_path]
     _check_paths(rows_name, outputs, html_path, settings)
     check_rows = None
@@ -109,7 +110,7 @@ def say(lines: Iterable[str], *, to_stderr: bool) -> None:
 
 def _check_paths(rows_name: str, outputs: list[str | None], html_path: str | None, settings: "Settings") -> None:
     from longcheck.batch.index import reports_folder
-    from longcheck.retrieval.sources import source_files
+    from longcheck.retrieval.source_files import source_files
 
     if html_path and _is_stream(html_path):
         raise InputError("--html writes a folder of reports beside its index, so it needs a file's path")

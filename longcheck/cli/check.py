@@ -48,14 +48,14 @@ def check_command(
     FILE is text, Markdown, HTML, DOCX, PDF or a URL; - is standard input.
     """
     from longcheck.checker import Checker
-    from longcheck.cli.inputs import read_input
+    from longcheck.cli.inputs import read_input, without_checked_files
 
     named = _take_outputs(options)
     settings = settings_from(options)
     plans = _plan_outputs(files, named, out_dir)
     _refuse_clashes(plans, files, settings)
     documents = [read_input(name, settings) for name in files]
-    checker = Checker(_without_checked_files(settings, files), notify=tell)
+    checker = Checker(without_checked_files(settings, files), notify=tell)
     statuses = [
         _deliver(_check(checker, text=document, question=question), outputs, fail_under, name=name if files[1:] else "")
         for name, document, outputs in zip(files, documents, plans, strict=True)
@@ -102,29 +102,11 @@ def _plan_outputs(files: Sequence[str], named: _Outputs, out_dir: str | None) ->
 
 
 def _refuse_clashes(plans: Sequence[_Outputs], files: Sequence[str], settings: "Settings") -> None:
-    from longcheck.retrieval.sources import source_files
+    from longcheck.retrieval.source_files import source_files
 
     check_outputs([path for plan in plans for path in astuple(plan)], [*files, *source_files(settings.sources)])
     readable = [path for plan in plans for path in (plan.html, plan.markdown) if path and path != STANDARD_STREAM]
     refuse_inside_sources(map(Path, readable), settings.sources)
-
-
-def _without_checked_files(settings: "Settings", files: Sequence[str]) -> "Settings":
-    """A draft often lies in the folder of its sources, and would confirm every word of itself."""
-    from longcheck.retrieval.sources import source_files
-    from longcheck.text.urls import is_web_url
-
-    checked = {Path(name).resolve() for name in files if not is_web_url(name)}
-    local = source_files(settings.sources)
-    others = [str(path) for path in local if path.resolve() not in checked]
-    urls = [source for source in settings.sources if is_web_url(source)]
-    kept = (*others, *(url for url in urls if url not in files))
-    if len(kept) == len(local) + len(urls):
-        return settings
-    if not kept:
-        raise InputError("the only source is the text under check")
-    tell("a text under check is no evidence for itself, so it was left out of the sources")
-    return settings.model_copy(update={"sources": kept})
 
 
 def _check(checker: "Checker", **what: Any) -> "Report":

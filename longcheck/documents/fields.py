@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from longcheck.documents.decoding import well_formed
-from longcheck.documents.json_values import JsonValue, json_value, key_words
+from longcheck.documents.json_values import JsonValue, key_words
 from longcheck.records import Paragraph
 
 # In characters.
@@ -11,10 +11,9 @@ _LONGEST_ROW = 400
 _LONGEST_FIELD = 120
 
 
-def field_paragraphs(text: str) -> list[Paragraph]:
-    """None if the text is no JSON. A row's text is the source's own, and its cells are for reading."""
-    whole = json_value(text)
-    return list(_members(text, whole, _name_of(whole))) if whole else []
+def field_paragraphs(text: str, whole: JsonValue) -> list[Paragraph]:
+    """A row's text is the source's own, and its cells are for reading."""
+    return list(_members(text, whole, _name_of(whole)))
 
 
 def _members(text: str, parent: JsonValue, heading: str) -> Iterator[Paragraph]:

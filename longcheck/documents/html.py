@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
+from w3lib.encoding import html_to_unicode
 
 from longcheck.documents.footnotes import Footnotes, target_of
 from longcheck.documents.html_tables import holds_data, table_drafts
@@ -17,15 +18,22 @@ from longcheck.errors import InputError
 from longcheck.records import Document, Style
 
 _NOT_PROSE = re.compile(r"title|script|style|template|svg|iframe|select|textarea|button|nav|annotation|r[tp]")
+_STRUCK = ("s", "del", "strike")
 _BLOCK = re.compile(
     r"address|article|aside|blockquote|body|caption|center|d[dlt]|details|dialog|div|fieldset|figcaption|figure|footer"
     r"|form|h[1-6r]|header|html|legend|li|main|[ou]l|p|pre|section|summary|table|t[dhr]"
 )
 _STYLES: dict[str, Style] = {"b": "strong", "strong": "strong", "i": "emphasis", "em": "emphasis", "code": "code"}
-_HIDDEN = re.compile(r"display:\s*none")
+_HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden|text-decoration[^;]*line-through", re.IGNORECASE)
+_OPENS_ON_A_CLICK = re.compile(r"until-found|\btabs?\b|tabpanel|collaps|accordion|panel|answer|more", re.IGNORECASE)
 _WIKI_FURNITURE = re.compile(r"\b(?:mw-editsection|mw-cite-backlink|Inline-Template)\b")
 _EXPONENT = re.compile(r"[-−–+]?(?:\d[\d.,/]*|[a-z])[-−+]?|[-−+]")
 _TEX = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
+
+
+def decode_html(data: bytes, media_type: str = "") -> str:
+    """By the HTML standard: a byte-order mark, then the charset that is declared, then a guess."""
+    return html_to_unicode(media_type, data)[1]
 
 
 def parse_html(markup: str) -> HtmlElement:
@@ -97,6 +105,8 @@ class _Walker:
         if element.tag == "br":
             self._lines.append([])
         elif element.tag == "table" and not self._flat and holds_data(element):
+            for row in [row for row in element.iter("tr", "tbody") if _is_unseen(row)]:
+                row.clear()
             self._drafts += table_drafts(element, self._cell)
             return False
         elif (marker := self._footnotes.marker(element, self._last_character())) is not None:
@@ -169,12 +179,17 @@ class _Walker:
 
 
 def _is_unseen(element: HtmlElement) -> bool:
-    """Hidden blocks are read, since tabs and folded sections hide prose; hidden spans are sort keys and the like."""
+    """Tabs and folded sections are hidden only until a click, and a whole page only until its scripts have run."""
+    if element.get("hidden") is not None or _HIDDEN.search(element.get("style", "")):
+        names = " ".join(element.get(name, "") for name in ("hidden", "role", "class", "id"))
+        is_folded = _BLOCK.fullmatch(element.tag) and _OPENS_ON_A_CLICK.search(names)
+        if not is_folded and element.tag not in ("html", "body", "main"):
+            return True
     return (
         bool(_NOT_PROSE.fullmatch(element.tag))
+        or element.tag in _STRUCK
         or element.get("role") == "navigation"
         or bool(_WIKI_FURNITURE.search(element.get("class", "")))
-        or (not _BLOCK.fullmatch(element.tag) and bool(_HIDDEN.search(element.get("style", ""))))
     )
 
 

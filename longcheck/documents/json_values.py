@@ -16,7 +16,7 @@ _OPENING = re.compile(r"""\s*(?:\[\s*)*\{\s*["']""")
 _WORD_BREAK = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 _LONGEST_KEY = 120
 _CLOSERS = {"{": "}", "[": "]", "(": ")"}
-_CONSTANTS = {"true": "yes", "false": "no", "null": "unknown", "none": "unknown", "nan": "unknown"}
+CONSTANTS = {"true": "yes", "false": "no", "null": "unknown", "none": "unknown", "nan": "unknown"}
 _DEEPEST = 50
 
 
@@ -81,7 +81,7 @@ def _scalar(token: str) -> str:
     if token in ("]", "}", ")", ",", ":"):
         raise ValueError("a value is missing")
     if token[0] not in "\"'":
-        return _CONSTANTS.get(token.lower(), token)
+        return CONSTANTS.get(token.lower(), token)
     if "\\" not in token:
         return token[1:-1]
     try:

@@ -6,36 +6,57 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median, median_low
 
+from longcheck.documents.grids import is_header
 from longcheck.documents.layout import UnplacedBlock, UnplacedRun, lay_out
 from longcheck.documents.pdf_lines import WRAP_HYPHEN, Line, read_lines
 from longcheck.documents.wrapping import joint
 from longcheck.errors import InputError
 from longcheck.records import Document
 
+Columns = tuple[str, ...]
+
 _ITEM = re.compile(r"(?:[•◦▪‣●○■\uf0a7\uf0b7]\s*|[-–*]\s+|(\d{1,2})[.)]\s+)(?=\S)")
 _FINISHED = re.compile(r"[.!?:。！？][\"'”’)]*(?:\[\d+\])*$")
+_LONGEST_STAMP = 80
+_HEADING_SIZE = 1.12
 _BROKEN_WORD = re.compile(rf"\b(\w+){WRAP_HYPHEN}(\w*)")
 
 
 def pdf_document(data: bytes) -> Document:
     pdf = read_lines(data)
-    if not any(pdf.lines):
-        raise InputError("the PDF holds no text; if it is a scan, run it through OCR first")
     pages = _without_margins(pdf.lines)
+    if not any(pages):
+        raise InputError("the PDF holds no text; if it is a scan, run it through OCR first")
+    scanned = [number for number, page in enumerate(pages, 1) if _is_scan(page, pdf.image_shares[number - 1])]
     lines = [line for page in pages for line in page]
-    body_size = median(line.size for line in lines for _ in range(1 + len(line.text) // 10))
-    document = lay_out(_drafts(list(_paragraphs(pages)), body_size, _Hyphens(lines)), pdf.title)
-    if not pdf.scanned:
+    document = lay_out(_drafts(list(_paragraphs(pages)), _body_size(lines), _Hyphens(lines)), pdf.title)
+    if not scanned:
         return document
-    numbers = ", ".join(map(str, pdf.scanned[:20])) + ("…" if pdf.scanned[20:] else "")
+    numbers = ", ".join(map(str, scanned[:20])) + ("…" if scanned[20:] else "")
     return document.model_copy(
         update={"warnings": (f"These pages of the PDF are images and were not read: {numbers}.",)}
     )
 
 
+def _body_size(lines: Sequence[Line]) -> float:
+    """Titles end no sentence, so where there are sentences their size is that of the body."""
+    lines = [line for line in lines if _FINISHED.search(line.text)] or lines
+    return median([line.size for line in lines for _ in range(1 + len(line.text) // 10)] or [0])
+
+
+def _is_scan(page: list[Line], image_share: float) -> bool:
+    """A scanner or a registry may stamp a few words on the image."""
+    characters = sum(len(line.text) for line in page)
+    return (image_share > 0 and not page) or (image_share > 0.5 and characters < _LONGEST_STAMP)
+
+
 def _without_margins(pages: list[list[Line]]) -> list[list[Line]]:
     """Drop page numbers and running heads, which would fall inside the sentences that cross a page."""
-    edges = [{line: _shapes(line, number) for line in _edge_lines(page)} for number, page in enumerate(pages)]
+    largest = _HEADING_SIZE * _body_size([line for page in pages for line in page])
+    edges = [
+        {line: _shapes(line, number) for line in _edge_lines(page) if line.size <= largest}
+        for number, page in enumerate(pages)
+    ]
     counts = Counter(shape for page in edges for shapes in page.values() for shape in shapes)
     return [
         [line for line in page if not any(counts[shape] > 1 for shape in shapes.get(line, ()))]
@@ -47,14 +68,16 @@ def _edge_lines(page: list[Line]) -> list[Line]:
     """The top and bottom lines, if they stand apart and end no sentence."""
     ordered = sorted(page, key=lambda line: line.baseline)
     outermost = zip(ordered[:1] + ordered[-1:], ordered[1:2] + ordered[-2:-1], strict=False)
-    apart = (line for line, inner in outermost if abs(line.baseline - inner.baseline) > 2 * line.size)
+    apart = [line for line, inner in outermost if abs(line.baseline - inner.baseline) > 2 * line.size]
+    apart += page if len(page) == 1 else []
     return [line for line in apart if len(line.text) < 200 and not _FINISHED.search(line.text)]
 
 
 def _shapes(line: Line, page: int) -> set[tuple[int, int | str]]:
     """What a running head has in common with its fellows: its height, and its words or its count of the pages."""
-    numbers = [int(word) - page for word in re.split(r"[\s/]", line.text) if word.isdecimal()]
-    shapes: list[int | str] = [line.text, *numbers]
+    counts = [int(word) - page for word in re.split(r"[\s/]", line.text) if word.isdecimal() and len(word) < 8]
+    # Titles that name 2021, 2022 and 2023 count up as page numbers do.
+    shapes: list[int | str] = [line.text, *(count for count in counts if not 1900 <= count + page < 2100)]
     return {(round(line.baseline), shape) for shape in shapes}
 
 
@@ -130,20 +153,35 @@ class _Hyphens:
         return f"{start}-{end}" if own and (start + end).lower() not in self._words else start + end
 
 
+def _header_and_rows(table: Sequence[Line], earlier: tuple[Line, Columns] | None) -> tuple[Columns, list[Columns]]:
+    """`earlier` is the last row and the header of the table before, which this one may continue on a new page."""
+    first, *rest = rows = [line.columns for line in table]
+    over_numbers = any(cell[:1].isdigit() and not top[:1].isdigit() for top, cell in zip(first, rest[0], strict=True))
+    goes_on = earlier and _are_rows(earlier[0], table[0]) and table[0].baseline > earlier[0].baseline
+    if earlier and goes_on and not (over_numbers and is_header(first)):
+        first, rest = earlier[1], rows
+    elif not is_header(first) or (len(first) == 2 and first[0].endswith(":")):
+        first, rest = ("",) * len(first), rows
+    return first, [row for row in rest if row != first]
+
+
 def _drafts(groups: list[list[Line]], body_size: float, hyphens: _Hyphens) -> Iterator[UnplacedBlock]:
     lead_in: Line | None = None
+    last_table: tuple[Line, Columns] | None = None
     for group in groups:
         if _is_table(group):
-            for row, line in enumerate(group):
+            header, rows = _header_and_rows(group, last_table)
+            last_table = group[-1], header
+            for row, columns in enumerate([header, *rows]):
                 yield from (
                     UnplacedBlock("cell", [UnplacedRun(text)], cell=(row, column))
-                    for column, text in enumerate(line.columns)
+                    for column, text in enumerate(columns)
                 )
             continue
         text, first = hyphens.joined(group), group[0]
         # Browsers draw bullets as shapes, so an indent after a colon is all that shows their lists.
         listed = lead_in is not None and first.left > lead_in.left + first.size
-        if first.size > 1.12 * body_size and len(text) < 200 and not text.endswith("."):
+        if first.size > _HEADING_SIZE * body_size and len(text) < 200 and not text.endswith("."):
             yield UnplacedBlock("heading", [UnplacedRun(text)], level=1 if first.size > 1.6 * body_size else 2)
         elif mark := _ITEM.match(text):
             yield UnplacedBlock(

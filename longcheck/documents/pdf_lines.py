@@ -41,8 +41,8 @@ class Line:
 class PdfPages:
     title: str
     lines: list[list[Line]]
-    scanned: list[int]
-    """The numbers of the pages that show an image and no text."""
+    image_shares: list[float]
+    """How much of each page its images cover."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,18 +59,23 @@ def read_lines(data: bytes) -> PdfPages:
         with _LOCK, closing(pypdfium2.PdfDocument(data)) as pdf:
             check_limit(len(pdf), MAX_PDF_PAGES, "pages")
             pages, characters = PdfPages(pdf.get_metadata_value("Title"), [], []), 0
-            for number, page in enumerate(pdf, 1):
+            for page in pdf:
                 with closing(page), closing(page.get_textpage()) as text:
                     characters += text.count_chars()
                     check_limit(characters, MAX_SOURCE_CHARACTERS, "characters")
                     pages.lines.append([_line(glyphs) for glyphs in _rows(text)])
-                    if not pages.lines[-1] and any(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE])):
-                        pages.scanned.append(number)
+                    pages.image_shares.append(_image_share(page))
             return pages
     except (pypdfium2.PdfiumError, UnicodeError) as error:
         if getattr(error, "err_code", None) == raw.FPDF_ERR_PASSWORD:
             raise InputError("the PDF is locked with a password; save a copy without one") from error
         raise InputError("the PDF is damaged") from error
+
+
+def _image_share(page: pypdfium2.PdfPage) -> float:
+    boxes = (image.get_bounds() for image in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return float(covered / (math.prod(page.get_size()) or 1))
 
 
 def _glyphs(page: pypdfium2.PdfTextPage) -> Iterator[_Glyph | None]:

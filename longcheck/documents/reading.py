@@ -9,6 +9,7 @@ from longcheck.documents.layout import excerpt
 from longcheck.documents.limits import MAX_DOCUMENT_CHARACTERS, check_limit
 from longcheck.documents.links import outside_link
 from longcheck.documents.markdown import parse_markdown
+from longcheck.errors import InputError
 from longcheck.records import Block, Document
 from longcheck.text.urls import is_web_url
 
@@ -30,18 +31,24 @@ def document_from_bytes(data: bytes, *, name: str = "", media_type: str = "") ->
 
                 document = docx_document(data)
             case "html":
-                document = _html(data, name)
+                document = _html(data, name, media_type)
+            case "pptx":
+                from longcheck.documents.pptx import pptx_document
+
+                document = pptx_document(data)
+            case "xlsx":
+                raise InputError("a workbook can only be a source; to check a table, save it as CSV")
             case _:
                 return parse_markdown(decode(data))
         check_limit(len(document.text), MAX_DOCUMENT_CHARACTERS, "characters")
         return document.model_copy(update={"blocks": with_citations(document.blocks)})
 
 
-def _html(data: bytes, name: str) -> Document:
+def _html(data: bytes, name: str, media_type: str) -> Document:
     """A file is read whole but for its menus, and of a web page the main text. A warning says how much was left."""
-    from longcheck.documents.html import html_document, menu_words, parse_html
+    from longcheck.documents.html import decode_html, html_document, menu_words, parse_html
 
-    tree = parse_html(decode(data, any_encoding=is_web_url(name)))
+    tree = parse_html(decode_html(data, media_type))
     whole = document = html_document(tree, name)
     warning = "{:,} words in the file's navigation menus were not checked."
     if is_web_url(name):

@@ -7,6 +7,7 @@ from longcheck.records import Report
 from longcheck.report import wording
 from longcheck.report.links import passage_url, site_of
 from longcheck.report.problems import CITATION_OUTCOMES, GROUP_NAMES, Problem, problems_by_verdict
+from longcheck.report.quoting import quote_of
 
 # Markup, and what GitHub would turn into a link, a mention or a formula.
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~&#@$]|(?<=www)\.|:(?=//)")
@@ -36,7 +37,7 @@ def _item(problem: Problem, local_files: bool) -> Iterator[str]:
     for proof in problem.proof:
         source = _link(proof.title or site_of(proof.url), passage_url(proof.url, proof.text, local_files=local_files))
         notes = ", ".join(filter(None, (source, _plain(proof.date or ""), "search snippet" if proof.snippet else "")))
-        yield f"  - **The source says:** “{_plain(proof.text)}”" + (f" ({notes})" if notes else "")
+        yield f"  - **The source says:** “{_plain(quote_of(proof))}”" + (f" ({notes})" if notes else "")
     if claim.basis == "knowledge":
         yield f"  - {wording.OWN_KNOWLEDGE} {_plain(claim.reason or '')}".rstrip()
     if claim.verdict in ("unverifiable", "failed"):

@@ -19,7 +19,22 @@ class Surroundings:
 
 
 def marked_passage(evidence: Evidence) -> Marked:
-    return _marked(evidence.text, evidence.marks)
+    """A table row has its header before each value."""
+    values = evidence.text.split(" | ")
+    if len(values) != len(evidence.headers):
+        lead = [(f"{' | '.join(evidence.headers)}: ", False)] if evidence.headers else []
+        return lead + _marked(evidence.text, evidence.marks)
+    parts: Marked = []
+    offset = 0
+    for header, value in zip(evidence.headers, values, strict=True):
+        parts.append(((" | " if offset else "") + (f"{header}: " if header else ""), False))
+        parts += _marked(value, [(start - offset, end - offset) for start, end in evidence.marks])
+        offset += len(value) + len(" | ")
+    return parts
+
+
+def quote_of(evidence: Evidence) -> str:
+    return "".join(text for text, _ in marked_passage(evidence))
 
 
 def marked_claim(claim: CheckedClaim) -> Marked:
@@ -31,7 +46,7 @@ def marked_claim(claim: CheckedClaim) -> Marked:
 
 def surroundings(evidence: Evidence) -> Surroundings | None:
     """A few lines of the context on each side of the passage. None if the passage does not stand in it."""
-    if not evidence.text or evidence.text not in evidence.context:
+    if not evidence.text or evidence.headers or evidence.text not in evidence.context:
         return None
     before, _, after = evidence.context.partition(evidence.text)
     if len(before) > _CONTEXT_CHARACTERS:

@@ -9,6 +9,7 @@ from longcheck.records import Report, Verdict
 from longcheck.report import wording
 from longcheck.report.links import site_of
 from longcheck.report.problems import CITATION_OUTCOMES, GROUP_NAMES, Problem, problems_by_verdict
+from longcheck.report.quoting import quote_of
 from longcheck.report.wording import one_line
 
 _STYLES: dict[Verdict, str] = {"refuted": "red", "unverifiable": "yellow", "failed": "magenta", "supported": "green"}
@@ -55,7 +56,9 @@ def _problem(problem: Problem) -> Iterator[tuple[int, Text]]:
     yield 2, Text.assemble(_short(claim.text), (f" (line {problem.line})" if problem.line else "", "dim"))
     for proof in problem.proof:
         source = one_line(site_of(proof.url) or proof.title) + (", search snippet" if proof.snippet else "")
-        yield 4, Text.assemble((f"{source or 'Source'}: ", "dim"), f'"{_short(proof.text)}"')
+        yield 4, Text.assemble((f"{source or 'Source'}: ", "dim"), f'"{_short(quote_of(proof))}"')
+    if claim.working:
+        yield 4, Text.assemble(("Worked out: ", "dim"), _short(claim.working))
     if claim.basis == "knowledge":
         yield 4, Text(wording.OWN_KNOWLEDGE, "dim")
     if claim.correction:

@@ -58,7 +58,7 @@ class RetrieverFactory:
             return None
         asked = {url: background.start(self._fetcher.given(url)) for url in dict.fromkeys(filter(is_web_url, sources))}
         downloads = {url: _delivered(url, response) for url, response in asked.items()}
-        return Sources(sources, downloads, self._sites, self._cache)
+        return Sources(self._settings, downloads, self._sites, self._cache)
 
 
 def _delivered(url: str, response: Future[HttpResponse]) -> HttpResponse:

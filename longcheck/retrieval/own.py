@@ -8,6 +8,7 @@ from longcheck.documents.pages import parse_page
 from longcheck.records import Page, ParsedPage, Passage
 from longcheck.retrieval.index import PassageIndex
 from longcheck.retrieval.sources import Sources
+from longcheck.retrieval.unread import NO_TEXT, unread_warnings
 
 Contexts = Sequence[str | Page | ParsedPage]
 
@@ -20,7 +21,10 @@ class OwnPages:
         self._sources = sources.index if sources else None
         self._contexts = PassageIndex() if contexts else None
         if contexts and self._contexts is not None:
-            self._contexts.add(parsed_context(context, number) for number, context in enumerate(contexts, start=1))
+            pages = [parsed_context(context, number) for number, context in enumerate(contexts, start=1)]
+            self._contexts.add(pages)
+            causes = {page.url: "; ".join(page.unread) if page.paragraphs else NO_TEXT for page in pages}
+            self.warnings += unread_warnings({url: cause for url, cause in causes.items() if cause})
 
     def find(self, query: str, limit: int) -> list[Passage]:
         """Up to `limit` from each. A few passages are all worth reading, even if they share no word with the query."""

@@ -1,4 +1,4 @@
-"""What --sources stands for, and its index."""
+"""The index of the user's sources, kept up to date between runs."""
 
 import hashlib
 import json
@@ -6,77 +6,71 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import partial
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial, reduce
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from longcheck.cache import Cache
-from longcheck.documents.pages import SOURCE_SUFFIXES, page_from_bytes, read_pages
+from longcheck.documents.decoding import well_formed
+from longcheck.documents.pages import page_from_bytes, read_pages
 from longcheck.errors import InputError
 from longcheck.records import ParsedPage, Record
 from longcheck.retrieval.index import PassageIndex
 from longcheck.retrieval.index_store import IndexStore
+from longcheck.retrieval.source_files import find_sources
+from longcheck.retrieval.unread import NO_TEXT, unread_warnings
 from longcheck.retrieval.web.addresses import Sites
 from longcheck.retrieval.web.transfer import HttpResponse
+from longcheck.settings import Settings
 from longcheck.text.urls import is_web_url, without_fragment, without_password
 
-# Office's lock files and macOS's folder of resource forks have the names of documents, and none of their content.
-_NOT_DOCUMENTS = (".", "~$", "__MACOSX")
 # Some file systems keep times to two seconds, so a file this fresh could change again without a sign.
 _SETTLED_SECONDS = 2
 
 
 class _Notes(Record):
-    """Kept beside a stored index. Losing them costs only the time to read the files' bytes again."""
+    """Kept beside a stored index, which is built anew without them."""
 
-    digests: dict[str, str]
+    digests: dict[str, str] = {}
     """Each source file's digest, by its place, size and times."""
-    segments: dict[str, int]
+    checksums: dict[str, int] = {}
+    """Of the index's own files. Tantivy panics on most damage, or reads on."""
+    unread: dict[str, str] = {}
+    """What of a source was not read, by its digest."""
 
 
-def source_files(sources: Sequence[str]) -> list[Path]:
-    """The local files among the sources, each once. A folder gives the readable kinds in it, hidden ones aside."""
-    files: dict[Path, Path] = {}
-    for source in sources:
-        if is_web_url(source):
-            continue
-        path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's own raises on a name such as ~notes.txt
+@dataclass
+class _Reader:
+    name: str
+    read: Callable[[], Iterable[ParsedPage]]
+    is_named: bool
+    unread: list[str] = field(default_factory=list)
+
+    def pages(self) -> Iterator[ParsedPage]:
+        """A file that was only found in a folder gives what it can, and leaves the rest to a warning."""
+        has_text = False
         try:
-            found = sorted(_walk(path)) if source and path.is_dir() else [path]
-            if not found:
-                raise InputError(f"the folder {source} holds no source ({', '.join(SOURCE_SUFFIXES)})")
-            for file in found:
-                if not file.is_file():
-                    raise InputError(f"cannot read the source {file}: {'not a' if file.exists() else 'no such'} file")
-                files.setdefault(file.resolve(), file)
-        except OSError as error:
-            raise InputError(f"cannot read the source {error.filename or source}: {error.strerror}") from error
-    return list(files.values())
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise error
-
-    visited = set()
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
-        if (real := Path(parent).resolve()) in visited:
-            folders.clear()
-            continue
-        visited.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith(_NOT_DOCUMENTS))
-        for name in names:
-            if name.lower().endswith(SOURCE_SUFFIXES) and not name.startswith(_NOT_DOCUMENTS):
-                yield Path(parent, name)
+            for page in self.read():
+                has_text = has_text or bool(page.paragraphs)
+                self.unread += [each for each in page.unread if each not in self.unread]
+                yield page
+        except InputError as error:
+            if self.is_named:
+                raise
+            self.unread.append(well_formed(str(error)).removeprefix(f"cannot read {self.name}: "))
+        if not has_text and not self.unread:
+            self.unread.append(NO_TEXT)
 
 
 class Sources:
     """The user's sources as they were when this was made."""
 
-    def __init__(self, sources: Sequence[str], downloads: dict[str, HttpResponse], sites: Sites, cache: Cache) -> None:
-        self._files = source_files(sources)
+    def __init__(self, settings: Settings, downloads: dict[str, HttpResponse], sites: Sites, cache: Cache) -> None:
+        sources = settings.sources
+        self._found = find_sources(sources, settings.left_out)
         self._downloads = downloads
         self._sites = sites
         self.warnings: tuple[str, ...] = ()
@@ -90,49 +84,60 @@ class Sources:
             except (OSError, ValueError) as error:
                 self.warnings = (f"cannot keep the index of the sources in {cache.folder}: {error}",)
         if not cache.enabled or self.warnings:
-            self._load(PassageIndex(), {})
+            self._load(PassageIndex(), _Notes())
+        self.warnings += unread_warnings(self._unread)
         if not len(self.index):
             where = " on the allowed sites" if sites.included or sites.excluded else ""
-            raise InputError(f"the sources hold no text{where}")
+            raise InputError(" ".join([f"the sources hold no text{where}.", *unread_warnings(self._unread)]))
 
     def _load_stored(self, folder: Path) -> None:
-        path, notes = folder / "notes.json", _Notes(digests={}, segments={})
-        with suppress(OSError, ValueError):
-            notes = _Notes.model_validate_json(path.read_bytes())
+        path = folder / "notes.json"
         try:
-            if any(size != notes.segments.get(name, size) for name, size in _segment_sizes(folder).items()):
-                raise ValueError("a segment was cut short, which would make tantivy panic")
-            digests = self._load(PassageIndex(folder), notes.digests)
-        except ValueError:  # also how tantivy reports the damage that it notices
+            notes = _Notes.model_validate_json(path.read_bytes())
+            if not notes.checksums or not notes.checksums.items() <= _checksums(folder).items():
+                raise ValueError("the index is damaged")
+            now = self._load(PassageIndex(folder), notes)
+        except (FileNotFoundError, ValueError):  # also how tantivy reports the damage that it notices
             shutil.rmtree(folder)
-            digests = self._load(PassageIndex(folder), {})
-        if (now := _Notes(digests=digests, segments=_segment_sizes(folder))) != notes:
-            path.write_text(now.model_dump_json(), encoding="utf-8")
+            now = self._load(PassageIndex(folder), notes := _Notes())
+        if now != notes:
+            path.write_text(
+                now.model_copy(update={"checksums": _checksums(folder)}).model_dump_json(), encoding="utf-8"
+            )
 
-    def _load(self, index: PassageIndex, known: dict[str, str]) -> dict[str, str]:
+    def _load(self, index: PassageIndex, notes: _Notes) -> _Notes:
         """Bring the index up to date. A source's origin in it is the digest of its place and content."""
-        readers: dict[str, Callable[[], Iterable[ParsedPage]]] = {}
+        self._unread = {well_formed(str(path)): cause for path, cause in self._found.unread.items()}
+        readers: dict[str, _Reader] = {}
         digests = {}
-        for path in self._files:
+        for path in self._found.files:
+            name, is_named = well_formed(str(path)), path in self._found.named
             try:
                 status, place = path.stat(), path.resolve()
                 stamp = f"{place.as_uri()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-                digest = known.get(stamp) or _file_digest(place)
+                digest = notes.digests.get(stamp) or _file_digest(place)
             except OSError as error:
-                raise InputError(f"cannot read the source {path}: {error.strerror}") from error
+                if is_named:
+                    raise InputError(f"cannot read the source {path}: {error.strerror}") from error
+                self._unread[name] = error.strerror or "it cannot be opened"
+                continue
             if time.time() - status.st_mtime > _SETTLED_SECONDS:
                 digests[stamp] = digest
-            readers[digest] = partial(self._file_pages, path)
+            readers[digest] = _Reader(name, partial(self._file_pages, path), is_named)
         for response in self._downloads.values():
-            readers[hashlib.sha256(response.url.encode() + response.body).hexdigest()] = partial(
-                self._url_pages, response
-            )
+            digest = hashlib.sha256(response.url.encode() + response.body).hexdigest()
+            readers[digest] = _Reader(response.url, partial(self._url_pages, response), is_named=True)
 
         indexed = index.origins()
-        index.update([(new, read()) for new, read in readers.items() if new not in indexed], indexed - set(readers))
+        unread = {digest: cause for digest, cause in notes.unread.items() if digest in readers}
+        new = [digest for digest in readers if digest not in indexed and digest not in unread]
+        index.update([(digest, readers[digest].pages()) for digest in new], indexed - set(readers))
+        unread |= {digest: "; ".join(readers[digest].unread) for digest in new if readers[digest].unread}
+        self._unread |= {readers[digest].name: cause for digest, cause in unread.items()}
         self.index = index
         self.fingerprint = hashlib.sha256(" ".join(sorted(readers)).encode()).hexdigest()
-        return digests
+        has_changed = bool(new or indexed - set(readers))
+        return _Notes(digests=digests, checksums={} if has_changed else notes.checksums, unread=unread)
 
     def _file_pages(self, path: Path) -> Iterator[ParsedPage]:
         return (page for page in read_pages(path) if not is_web_url(page.url) or self._sites.allow(page.url))
@@ -156,6 +161,11 @@ def _file_digest(path: Path) -> str:
         return hashlib.file_digest(file, lambda: hashlib.sha256(os.fsencode(path))).hexdigest()
 
 
-def _segment_sizes(folder: Path) -> dict[str, int]:
-    """Of the files that tantivy writes once and never changes."""
-    return {file.name: file.stat().st_size for file in folder.iterdir() if file.suffix not in (".json", ".lock")}
+def _checksums(folder: Path) -> dict[str, int]:
+    sums = {}
+    for path in (path for path in folder.iterdir() if path.name != "notes.json" and not path.name.startswith(".")):
+        with path.open("rb") as file:
+            sums[path.name] = reduce(
+                lambda crc, block: zlib.crc32(block, crc), iter(partial(file.read, 1 << 20), b""), 0
+            )
+    return sums

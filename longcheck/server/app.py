@@ -13,6 +13,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from longcheck.documents.formats import SUFFIXES
 from longcheck.errors import CheckError, InputError, LongcheckError
 from longcheck.records import Report
 from longcheck.report.html import REPORT_SCRIPTS, REPORT_STYLES, render_html
@@ -76,6 +77,7 @@ def create_app(checker: "Checker", access: Access, limits: Limits) -> FastAPI:
             settings=checker.settings,
             needs_token=access.token is not None,
             limits=limits,
+            source_suffixes=SUFFIXES,
         )
         return HTMLResponse(html, headers=_HEADERS)
 

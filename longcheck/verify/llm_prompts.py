@@ -47,7 +47,7 @@ def show(evidence: Sequence[Evidence], *, extras: int) -> list[Shown]:
     return [
         {
             "number": number,
-            "text": item.text,
+            "text": f"{' | '.join(item.headers)}\n{item.text}" if item.headers else item.text,
             "title": one_line(item.title, 120),
             "site": host_of(item.url),  # a local file's path is nobody's business but the user's
             "date": item.date and one_line(item.date, 40),

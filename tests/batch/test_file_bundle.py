@@ -2,7 +2,7 @@ import shutil
 from pathlib import Path
 
 from longcheck.batch.file_bundle import Unpacked, pack
-from longcheck.retrieval.sources import source_files
+from longcheck.retrieval.source_files import source_files
 from longcheck.settings import Settings
 
 

@@ -14,7 +14,7 @@ from longcheck.errors import InputError
 from longcheck.records import Paragraph, ParsedPage
 from longcheck.retrieval import index, index_store, sources
 from longcheck.retrieval.index import PassageIndex
-from longcheck.retrieval.sources import source_files
+from longcheck.retrieval.source_files import source_files
 
 BUILT = "The lighthouse was built in 1871."
 
