@@ -18,6 +18,7 @@ _CONTINENTAL = re.compile(
 _EITHER = re.compile(r"\D{0,4}[1-9]\d{0,2}[.,]\d{3}\D{0,4}")
 _GROUPED = re.compile(r"(?<=\d)[ '\xa0\u202f](?=\d{3}(?!\d))")
 _IN_GROUPS = re.compile(r"\D{0,4}\d{1,3}(?:[ '\xa0\u202f]\d{3})+(?:\.\d+)?\D{0,4}")
+_MOST_TITLES = 3
 _ROWS_SAMPLED = 30
 _LONGEST_HEADING = 200
 
@@ -70,7 +71,9 @@ def _tables(rows: Sequence[Row]) -> Iterator[list[Row]]:
                 yield table
                 table = []
             table += lines
-            has_rows = has_rows or bool(body and _width(header) > 1)
+            has_rows = (
+                has_rows or len(lines) > _MOST_TITLES or any(_is_amount(cell) for line in lines[1:] for cell in line)
+            )
     if table:
         yield table
 

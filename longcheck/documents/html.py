@@ -8,6 +8,7 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 from w3lib.encoding import html_to_unicode
 
+from longcheck.documents.decoding import decode
 from longcheck.documents.footnotes import Footnotes, target_of
 from longcheck.documents.html_tables import holds_data, table_drafts
 from longcheck.documents.layout import UnplacedBlock, UnplacedRun, lay_out, text_of, tidied, unwrapped
@@ -33,7 +34,8 @@ _TEX = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
 
 def decode_html(data: bytes, media_type: str = "") -> str:
     """By the HTML standard: a byte-order mark, then the charset that is declared, then a guess."""
-    return html_to_unicode(media_type, data)[1]
+    # The standard has no UTF-16 without a mark, but editors save it.
+    return decode(data) if b"\0" in data[:2] else html_to_unicode(media_type, data)[1]
 
 
 def parse_html(markup: str) -> HtmlElement:

@@ -13,6 +13,8 @@ from functools import partial, reduce
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from pydantic import Field
+
 from longcheck.cache import Cache
 from longcheck.documents.decoding import well_formed
 from longcheck.documents.pages import page_from_bytes, read_pages
@@ -34,11 +36,11 @@ _SETTLED_SECONDS = 2
 class _Notes(Record):
     """Kept beside a stored index, which is built anew without them."""
 
-    digests: dict[str, str] = {}
+    digests: dict[str, str] = Field(default_factory=dict)
     """Each source file's digest, by its place, size and times."""
-    checksums: dict[str, int] = {}
+    checksums: dict[str, int] = Field(default_factory=dict)
     """Of the index's own files. Tantivy panics on most damage, or reads on."""
-    unread: dict[str, str] = {}
+    unread: dict[str, str] = Field(default_factory=dict)
     """What of a source was not read, by its digest."""
 
 

@@ -94,13 +94,20 @@ def test_a_repeated_sentence_about_someone_else_is_another_claim(claims_of):
     assert {"Anna Berg lives in Oslo.", "Maria Lund lives in Oslo."} < set(claims)
 
 
-@pytest.mark.parametrize("text", ["Oslo " + "=" * 50_000 + " is a city.", "Oslo is old, which " * 5_000 + "is true."])
-def test_a_sentence_too_long_to_parse_stays_whole(claims_of, text):
-    assert claims_of(text) == [text]
+@pytest.mark.parametrize(
+    "text",
+    ["Oslo " + "=" * 50_000 + " is a city.", "Oslo is old, which " * 5_000 + "is true."],
+    ids=["symbols", "clauses"],
+)
+def test_a_sentence_too_long_to_read_is_checked_in_parts(extract, text):
+    claims = extract(text).claims
+    assert max(len(claim.text) for claim in claims) <= 700
+    assert min(claims[0].spans)[0] == 0
+    assert max(end for claim in claims for _, end in claim.spans) >= len(text) - 1
 
 
 def test_without_the_parser_sentences_stay_whole_and_the_user_is_told():
-    text = "Great question! Ada left Oslo and moved to Bern.\n\nHer books include:\n- Salt"
+    text = "Ada left Oslo and moved to Bern.\n\nHer books include:\n- Salt"
     extraction = RuleDecomposer(None).extract(parse_markdown(text))
     assert [claim.text for claim in extraction.claims] == [
         "Ada left Oslo and moved to Bern.",

@@ -12,10 +12,10 @@ SKIPPED = {
         "As an AI language model, I cannot browse the web.",
         "Unfortunately, I have no information on that.",
         "I apologize, but I can't help with that.",
+        "The documents don't mention a warranty.",
     ],
     "question": ["Would you like more details?", "Why did Rome fall?"],
     "advice": [
-        "Bring a jacket.",
         "Always consult a doctor.",
         "You may want to book early.",
         "I'd recommend the red one.",
@@ -41,6 +41,10 @@ def test_talk_is_skipped_with_its_reason(extract, reason, text):
     [
         "Thanks to its climate, Spain grows olives.",
         "Please Please Me was the first Beatles album.",
+        "Bring a jacket.",
+        "Take it on an empty stomach.",
+        "The mayor dodged the budget question.",
+        "I can't answer because Atlantis never existed.",
         "Sorry is a song by Justin Bieber.",
         "Sound travels faster in water.",
         "Use of asbestos is banned in Europe.",
@@ -60,13 +64,12 @@ def test_a_fact_that_sounds_like_talk_is_checked(claims_of, text):
     ("text", "claim"),
     [
         ("I'm sorry, but the Berlin Wall fell in 1989.", "The Berlin Wall fell in 1989."),
-        ("I can't answer because Atlantis never existed.", "Atlantis never existed."),
         ("Great question: Mars has two moons.", "Mars has two moons."),
         ("Did you know that octopuses have three hearts?", "Octopuses have three hearts."),
         ("It is important to note that tomatoes are fruits.", "Tomatoes are fruits."),
         ("However, whales are mammals. 😊", "Whales are mammals."),
         ("The tower opened in 1889; would you like to know more?", "The tower opened in 1889."),
-        ("The Orla Museum, which opened in 2003, is stunning.", "The Orla Museum opened in 2003."),
+        ("Passage 2 says that a weir is a low dam.", "A weir is a low dam."),
     ],
 )
 def test_a_fact_is_drawn_out_of_the_talk_around_it(claims_of, text, claim):

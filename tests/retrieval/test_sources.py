@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.batches import report_of
+from support.office import SCAN, pdf, placed
 
 from longcheck.errors import InputError
 from longcheck.records import Paragraph, ParsedPage
@@ -82,14 +85,54 @@ def test_only_changed_files_are_read_again(retriever, files_read):
 
 
 def test_a_failed_update_leaves_the_index_as_it_was(retriever, files_read):
-    write("notes/a.txt")
-    retriever(sources="notes")
-    write("notes/b.jsonl", json.dumps({"text": "The lighthouse fell."}) + "\n{oops\n")
+    given = [write("a.txt"), write("b.jsonl", json.dumps({"text": "A wall."}))]
+    retriever(sources=given)
+    write("b.jsonl", json.dumps({"text": "The lighthouse fell."}) + "\n{oops\n")
     for _ in range(2):
         with pytest.raises(InputError):
-            retriever(sources="notes")
-    Path("notes/b.jsonl").unlink()
-    assert (texts(retriever(sources="notes")), files_read.count("a.txt")) == ([BUILT], 1)
+            retriever(sources=given)
+    write("b.jsonl", json.dumps({"text": "A wall."}))
+    assert (texts(retriever(sources=given)), files_read.count("a.txt")) == (["A wall.", BUILT], 1)
+
+
+def test_what_a_folder_holds_and_is_not_read_is_named_in_one_warning_on_every_run(retriever):
+    write("notes/a.txt")
+    for name, text in (("photo.png", "x"), ("empty.md", ""), ("broken.pdf", "%PDF-1.4"), ("bad.json", '{"a": ')):
+        write(f"notes/{name}", text)
+    Path("notes/gone.md").symlink_to("nowhere")
+    Path("notes/scan.pdf").write_bytes(pdf(placed("The pier is long.", 700), SCAN))
+    for _ in range(2):
+        found = retriever(sources="notes")
+        (warning,) = found.warnings
+        assert texts(found) == [BUILT, "The pier is long."]
+        for told in ("photo.png (another format)", "empty.md (it holds no text)", "gone.md (a broken link)"):
+            assert told in warning
+        assert re.search(r"bad.json .it is not valid JSON.*broken.pdf .the PDF is damaged.*scan.pdf .*: 2", warning)
+    with pytest.raises(InputError, match="damaged"):
+        retriever(sources=["notes", "notes/broken.pdf"])
+
+
+def test_ignored_files_dependencies_and_reports_are_no_sources():
+    kept = ["repo/docs/a.md", "repo/docs/keep.log.md", "repo/docs/vendor/terms.md"]
+    others = "build/b.md old.log.md sub/secret.md node_modules/x/README.md env/pyvenv.cfg env/c.md package-lock.json"
+    for name in [*kept, "repo/.git/HEAD", *(f"repo/docs/{name}" for name in others.split())]:
+        write(name)
+    write("repo/.gitignore", "build/\n*.log.md\n")
+    write("repo/docs/.gitignore", "!keep.log.md\n")
+    write("repo/docs/sub/.gitignore", "/secret.md\n")
+    write("repo/docs/report.json", report_of("s1").model_dump_json(indent=1))
+    assert [path.as_posix() for path in source_files(["repo/docs"])] == kept
+    assert [path.name for path in source_files(["repo/docs/build"])] == ["b.md"]
+
+
+@pytest.mark.parametrize("pattern", ["*.store", "*.term", "*.idx", "*.fast"])
+def test_an_index_that_is_damaged_in_place_is_built_again(retriever, tmp_path, pattern):
+    write("a.txt")
+    retriever(sources="a.txt")
+    file = next((tmp_path / "cache").rglob(pattern))
+    data = file.read_bytes()
+    file.write_bytes(b"\xff" * (len(data) // 2) + data[len(data) // 2 :])
+    assert texts(retriever(sources="a.txt")) == [BUILT]
 
 
 def test_no_cache_neither_reads_nor_writes_an_index(retriever, files_read, tmp_path):

@@ -70,7 +70,7 @@ def _worked_out(claimed: Value, kind: str, claim: str, passages: Sequence[str]) 
             for operands in choices:
                 result, formula = _result(kind, [value for _, value in operands], claimed)
                 if low <= result <= high:
-                    shown = _written(result, kind, operands[0][1])
+                    shown = _written(result, kind, claimed)
                     places = frozenset(at for at, _ in operands)
                     return Working(f"{formula} = {shown}", _statement(kind, claimed, claim), places)
     return None
