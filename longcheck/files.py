@@ -1,6 +1,8 @@
 """Writing results safely, and finding the files that ship with the package."""
 
+import errno
 import os
+import re
 import shutil
 import sys
 import uuid
@@ -8,11 +10,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from longcheck.errors import InputError
 
 STANDARD_STREAM = "-"
+_DISK_FULL = re.compile("No space left on device|disk is full")
 
 
 def shipped_folder(name: str) -> Path:
@@ -47,12 +50,38 @@ def refuse_inside_sources(outputs: Iterable[Path], sources: Sequence[str]) -> No
             raise InputError(f"will not write {output} into {source}: it would become a source of the next run")
 
 
+@contextmanager
+def writing_to(stream: TextIO) -> Iterator[None]:
+    """A reader that has seen enough, such as `head`, changes no exit status."""
+    try:
+        yield
+        stream.flush()
+    except OSError as error:
+        # Python flushes the stream again as it ends.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"cannot write to {stream.name}: {error.strerror}") from error
+
+
+def write_text(text: str, *, to_stderr: bool = False) -> None:
+    """To a standard stream, in as much of it as its encoding has."""
+    stream = sys.stderr if to_stderr else sys.stdout
+    encoding = stream.encoding or "utf-8"
+    with writing_to(stream):
+        stream.write(text.encode(encoding, "replace").decode(encoding))
+
+
+def is_disk_full(error: BaseException) -> bool:
+    """Tantivy and SQLite pass on only the system's words."""
+    return getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or bool(_DISK_FULL.search(str(error)))
+
+
 def write_whole(destination: str | Path, content: str | bytes) -> None:
     """Write a file whole or not at all. `-` is standard output."""
     data = content.encode() if isinstance(content, str) else content
     if str(destination) == STANDARD_STREAM:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
+        with writing_to(sys.stdout):
+            sys.stdout.buffer.write(data)
         return
     path = Path(destination)
     try:

@@ -17,7 +17,9 @@ def pytest_addoption(parser):
 @pytest.fixture(autouse=True)
 def own_state(tmp_path, monkeypatch):
     """Keep all that a test stores in its own folder, and the developer's settings out of it."""
-    for name in [name for name in os.environ if name.startswith("LONGCHECK_") or name.endswith("_API_KEY")]:
+    for name in [
+        name for name in os.environ if name.startswith(("LONGCHECK_", "GITHUB_")) or name.endswith("_API_KEY")
+    ]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("LONGCHECK_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)

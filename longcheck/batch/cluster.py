@@ -1,6 +1,7 @@
 """Rows as Ray tasks. Ray places them, and runs again those of a worker or machine that is lost."""
 
 import logging
+import math
 import os
 import uuid
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +11,6 @@ from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 
@@ -37,9 +37,15 @@ def on_loopback() -> Iterator[None]:
     os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
     from ray._private import node, ray_constants
 
-    # Even with the dashboard and usage reports off, the API server would call the clouds' metadata services.
-    with patch.object(node.Node, "start_api_server"), patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False):
+    # Even with the dashboard and usage reports off, the API server would call the clouds' metadata services, and no
+    # setting keeps it from starting. The constant comes from the variable above, unless Ray was imported earlier.
+    before = node.Node.start_api_server, ray_constants.ENABLE_RAY_CLUSTER
+    node.Node.start_api_server = lambda *_, **__: None  # type: ignore[method-assign]
+    ray_constants.ENABLE_RAY_CLUSTER = False
+    try:
         yield
+    finally:
+        node.Node.start_api_server, ray_constants.ENABLE_RAY_CLUSTER = before  # type: ignore[method-assign]
 
 
 class Cluster:
@@ -67,7 +73,8 @@ class Cluster:
                 ray.put(Job(uuid.uuid4().hex, version("longcheck"), self._settings, str(Path.cwd()))),
                 ray.put(archive),
             )
-            task = ray.remote(**self._needs(), max_retries=_RETRIES, max_calls=0)(check_on_worker)
+            needs = self.needs(ray.cluster_resources().get("GPU", 0))
+            task = ray.remote(**needs, max_retries=_RETRIES, max_calls=0)(check_on_worker)
             running: dict[Any, Row] = {}
             waiting = iter(rows)
             while True:
@@ -80,12 +87,13 @@ class Cluster:
                 if ready:
                     yield running.pop(ready[0]), self._outcome(ray, ready[0])
                 else:
-                    self._notify(
-                        f"still waiting for Ray: a worker needs {self._needs()}; free: {ray.available_resources()}"
-                    )
+                    self._notify(f"still waiting for Ray: a worker needs {needs}; free: {ray.available_resources()}")
 
-    def _needs(self) -> dict[str, int]:
-        needs = {"num_cpus": 1, "num_gpus": int(self._settings.device == "cuda")}
+    def needs(self, gpus: float) -> dict[str, float]:
+        """Ray shows each worker the GPU that it asked for. One that asks for none sees them all, and takes the first."""
+        uses_a_gpu = self._settings.device == "cuda" or (self._settings.device == "auto" and gpus > 0)
+        sharing = math.ceil((self._workers or 1) / max(gpus, 1))
+        needs = {"num_cpus": 1, "num_gpus": math.floor(100 / sharing) / 100 if uses_a_gpu else 0}
         return needs if self._address == LOCAL and self._workers else needs | {"memory": _WORKER_MEMORY}
 
     @contextmanager

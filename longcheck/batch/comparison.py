@@ -13,7 +13,6 @@ from longcheck.batch.rows import RowId, id_key
 from longcheck.batch.summary import ROUNDING
 from longcheck.errors import InputError
 from longcheck.records import Evidence, Record, Report, Verdict
-from longcheck.report.quoting import quote_of
 
 _RANK: dict[Verdict, int] = {"refuted": 0, "unverifiable": 1, "supported": 2}
 # An interval needs four changed answers to leave zero, which a tenth of a small suite never is.
@@ -149,7 +148,7 @@ def _new_failures(row_id: RowId | None, old: _Answer, report: Report) -> Iterabl
                 claim=claim.text,
                 verdict=claim.verdict,
                 was=was,
-                evidence=quote_of(proof) if proof else None,
+                evidence=proof.quote if proof else None,
                 url=proof.url if proof else None,
             )
 

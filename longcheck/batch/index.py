@@ -10,9 +10,10 @@ from longcheck.batch.results import Result
 from longcheck.batch.summary import Summary, supported_by_knowledge
 from longcheck.files import write_whole
 from longcheck.records import Counts
+from longcheck.records.feedback import one_line
 from longcheck.report.html import render_html
 from longcheck.report.templating import render_page
-from longcheck.report.wording import one_line, score_text
+from longcheck.report.wording import score_text
 
 ANSWERS_PER_PAGE = 500
 _LONGEST_EXCERPT = 200

@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic import StrictFloat, StrictInt, StrictStr, ValidationError
 
+from longcheck.batch.exports import context_of, conversation_fields, joined_contexts
 from longcheck.batch.formats import Entry, file_encoding, read_entries
 from longcheck.documents.decoding import well_formed
 from longcheck.errors import InputError
@@ -24,7 +25,8 @@ FIELD_NAMES = {
     "id": ("id",),
     "response": ("response", "actual_output", "answer"),
     "prompt": ("prompt", "user_input", "question", "input"),
-    "contexts": ("contexts", "retrieved_contexts", "retrieval_context"),
+    "contexts": ("contexts", "retrieved_contexts", "retrieval_context", "context"),
+    "messages": ("messages", "turns"),
     "claims": ("claims",),
 }
 
@@ -86,8 +88,15 @@ class RowFile:
             yield row
 
     def _entries(self) -> Iterator[Entry]:
-        wanted = {_plain(name) for field in ("response", "claims") for name in self._names[field]}
+        wanted = {_plain(name) for field in ("response", "claims", "messages") for name in self._names[field]}
+        wanted.add(_plain("user_input"))  # Ragas keeps a whole conversation there
         return read_entries(self._path, self._encoding, lambda names: not wanted.isdisjoint(map(_plain, names)))
+
+    def other_fields(self, *names: str) -> Iterator[dict[str, Any]]:
+        """For each row, those of these fields that it has."""
+        for entry in self._entries():
+            given = entry.value.items() if isinstance(entry.value, dict) else ()
+            yield {_plain(name): value for name, value in given if _plain(name) in names}
 
     def _survey(self) -> set[int]:
         """Refuse repeated ids and misspelt field names; give the numbers that rows without an id may not take."""
@@ -117,6 +126,8 @@ class RowFile:
         for field, names in self._names.items():
             if spellings := [spelling for name in names for spelling in (name, _plain(name)) if spelling in given]:
                 found[field] = given[spellings[0]]
+        if _plain("actual_output") in given and "contexts" in found and "contexts" not in self._renamed:
+            found["contexts"] = _deepeval_contexts(found["contexts"], given.get("context"))
         return found
 
     def _row(self, entry: Entry, number: int) -> Row | BrokenRow:
@@ -166,6 +177,10 @@ def _row_of(row_id: RowId, line: int, fields: dict[str, Any]) -> Row:
     fields = {name: value for name, value in fields.items() if value is not None and value == value}
     if _UNDECODED_BYTE.search(json.dumps(fields, ensure_ascii=False)):
         raise ValueError("the row holds bytes of another encoding than the rest of the file")
+    if "response" not in fields and "claims" not in fields and (messages := _messages(fields)):
+        told = conversation_fields(messages)
+        own = _listed(fields.get("contexts", []))
+        fields |= told | ({"contexts": [*own, *told["contexts"]]} if "contexts" in told else {})
     if fields.get("claims") == "":
         del fields["claims"]
     if "response" not in fields and "claims" not in fields:
@@ -180,6 +195,23 @@ def _row_of(row_id: RowId, line: int, fields: dict[str, Any]) -> Row:
     )
 
 
+def _messages(fields: dict[str, Any]) -> Any:
+    if "messages" in fields:
+        return _listed(fields["messages"])
+    turns = _listed(fields.get("prompt", ""))
+    return turns if all(isinstance(turn, dict) for turn in turns) else None
+
+
+def _deepeval_contexts(retrieved: Any, reference: Any) -> Any:
+    """It writes both of its fields, whichever was filled."""
+    value = reference if retrieved in (None, "") and reference else retrieved
+    return joined_contexts(value) if isinstance(value, str) and _listed(value) == [value.strip()] else value
+
+
+def _listed(value: Any) -> list[Any]:
+    return _list_in_cell(value.strip()) if isinstance(value, str) else value if isinstance(value, list) else [value]
+
+
 def _text(value: Any, field: str) -> str:
     if type(value) not in (str, int, float):
         raise ValueError(f"the {field} must be a string")
@@ -187,15 +219,13 @@ def _text(value: Any, field: str) -> str:
 
 
 def _items(value: Any, field: str, kind: type[Record]) -> tuple[Any, ...]:
-    if isinstance(value, str):
-        value = _list_in_cell(value.strip())
     items: list[str | Record] = []
-    for place, item in enumerate(value if isinstance(value, list) else [value], 1):
+    for place, item in enumerate(map(context_of, _listed(value)) if kind is Page else _listed(value), 1):
         if isinstance(item, str):
             items.append(well_formed(item))
             continue
         if not isinstance(item, dict):
-            raise ValueError(f"{field}, item {place}: must be a string, or an object with `text`")
+            raise ValueError(f"{field}, item {place}: must be a string, or an object")
         try:
             items.append(kind.model_validate(_present(item)))
         except ValidationError as error:
@@ -210,6 +240,13 @@ def _present(item: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+class _DocumentsAsDicts(ast.NodeTransformer):
+    """Python prints LangChain's documents as calls with keywords."""
+
+    def visit_Call(self, node: ast.Call) -> ast.Dict:
+        return ast.Dict([ast.Constant(each.arg) for each in node.keywords], [each.value for each in node.keywords])
+
+
 def _list_in_cell(cell: str) -> list[Any]:
     """A table's cell holds a list as JSON, Python or NumPy prints it. Any other text is one item."""
     if cell.startswith("[") and cell.endswith("]"):
@@ -221,7 +258,7 @@ def _list_in_cell(cell: str) -> list[Any]:
             with warnings.catch_warnings(action="ignore"):
                 if _LIST_OF_QUOTED.fullmatch(cell):  # NumPy leaves the commas out, and Python would join the strings
                     return [ast.literal_eval(quoted) for quoted in re.findall(_QUOTED, cell)]
-                return list(ast.literal_eval(cell))
+                return list(ast.literal_eval(_DocumentsAsDicts().visit(ast.parse(cell, mode="eval"))))
         except (ValueError, SyntaxError, TypeError, MemoryError):
             pass
     return [cell] if cell else []

@@ -10,6 +10,7 @@ from longcheck.batch.journal import Journal, sole_writer
 from longcheck.batch.results import BUG, Result, Stamp, locate_results
 from longcheck.batch.rows import BrokenRow, Row, id_key
 from longcheck.errors import CheckError, InputError
+from longcheck.files import is_disk_full
 from longcheck.records import Failure, Report
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ def check_row(checker: "Checker", row: Row) -> Outcome:
     except InputError as error:
         return Failure(code="bad_input", message=str(error))
     except Exception as error:
-        if os.environ.get("LONGCHECK_DEBUG"):
+        if os.environ.get("LONGCHECK_DEBUG") or is_disk_full(error):
             raise
         return Failure(code=BUG, message=f"a bug in longcheck: {type(error).__name__}: {error}")
 

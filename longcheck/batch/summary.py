@@ -9,8 +9,9 @@ from pydantic import Field
 
 from longcheck.batch.bootstrap import interval_of_mean
 from longcheck.batch.results import Result
-from longcheck.records import Counts, Record, Report, Usage
+from longcheck.records import Counts, FailOn, Record, Report, Usage
 from longcheck.report.score import score_range
+from longcheck.report.wording import counted
 
 # The mean of 0.1 and 0.7 is not under 0.4, whatever floating point says.
 ROUNDING = 1e-9
@@ -107,9 +108,13 @@ def supported_by_knowledge(report: Report) -> int:
     return sum(claim.verdict == "supported" and claim.basis == "knowledge" for claim in report.claims)
 
 
-def missed_bars(summary: Summary, *, fail_under: float | None, max_no_claims: float | None) -> list[str]:
+def missed_bars(
+    summary: Summary, fail_on: FailOn | None, fail_under: float | None, max_no_claims: float | None
+) -> list[str]:
     """Why a complete batch does not pass; empty when it does."""
     missed = []
+    if fail_on and (count := summary.counts.refuted + summary.counts.unverifiable * (fail_on == "unverifiable")):
+        missed.append(f"{counted(count, 'claim')} {'falls' if count == 1 else 'fall'} short of --fail-on {fail_on}")
     if fail_under is not None and summary.mean_score is None:
         missed.append("no answer has a claim, so there is no score to hold against --fail-under")
     elif fail_under is not None and summary.mean_score is not None:

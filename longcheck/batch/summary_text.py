@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from longcheck.batch.comparison import Change, Comparison
 from longcheck.batch.rows import RowId, id_key
 from longcheck.batch.summary import Summary
-from longcheck.report.wording import VERDICT_NAMES, counted, one_line
+from longcheck.records.feedback import one_line, shortened
+from longcheck.report.wording import VERDICT_NAMES, counted
 
 _MOST_FAILURES = 20
 _MOST_IDS = 5
-_LONGEST_QUOTE = 200
 
 
 def share(value: float) -> str:
@@ -46,7 +46,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     yield f"Answers with no claims: {summary.no_claims:,} of {summary.rows:,} ({share(summary.no_claims_share)})."
     for cause in summary.causes:
         others = f" and {cause.rows - 1:,} more" if cause.rows > 1 else ""
-        yield f"Incomplete: {_short(cause.first)}{others}: {one_line(cause.message)}"
+        yield f"Incomplete: {shortened(cause.first)}{others}: {one_line(cause.message)}"
     yield from (f"Note: {one_line(warning)}" for warning in summary.warnings)
 
 
@@ -56,9 +56,9 @@ def comparison_lines(comparison: Comparison) -> Iterator[str]:
         yield f"Claims that newly fail ({len(failures):,})"
         for failure in failures[:_MOST_FAILURES]:
             was = f"was {VERDICT_NAMES[failure.was].lower()}" if failure.was else "new"
-            yield f"  {_ids((failure.id,))}  {VERDICT_NAMES[failure.verdict]} ({was}): {_short(failure.claim)}"
+            yield f"  {_ids((failure.id,))}  {VERDICT_NAMES[failure.verdict]} ({was}): {shortened(failure.claim)}"
             if failure.evidence:
-                yield f'      Source: "{_short(failure.evidence)}"'
+                yield f'      Source: "{shortened(failure.evidence)}"'
         if len(failures) > _MOST_FAILURES:
             yield f"  and {len(failures) - _MOST_FAILURES:,} more (--json lists them all)"
         yield ""
@@ -87,9 +87,4 @@ def _change(change: Change) -> str:
 
 
 def _ids(ids: tuple[RowId | None, ...]) -> str:
-    return ", ".join(_short(id_key(each)) for each in ids[:_MOST_IDS]) + (", ..." if len(ids) > _MOST_IDS else "")
-
-
-def _short(text: str) -> str:
-    line = one_line(text)
-    return line if len(line) <= _LONGEST_QUOTE else line[:_LONGEST_QUOTE].rstrip() + "..."
+    return ", ".join(shortened(id_key(each)) for each in ids[:_MOST_IDS]) + (", ..." if len(ids) > _MOST_IDS else "")

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from longcheck.batch.results import Result
-from longcheck.report.problems import proof_of
-from longcheck.report.quoting import quote_of
+from longcheck.text.controls import without_escapes
 
 _COLUMNS = (
     "id",
@@ -53,13 +52,13 @@ def _lines(result: Result) -> Iterator[dict[str, object]]:
     if not report.claims:
         yield shared | {"verdict": "no claims"}
     for claim in report.claims:
-        proof = proof_of(claim)
+        proof = claim.proof
         yield shared | {
             "claim": claim.text,
             "verdict": claim.verdict,
             "p_true": claim.p_true,
             "confidence": None if claim.error else claim.confidence,
-            "evidence": " … ".join(filter(None, [*map(quote_of, proof), claim.working])) or None,
+            "evidence": " … ".join(filter(None, [*(each.quote for each in proof), claim.working])) or None,
             "source": "the model's own knowledge" if claim.basis == "knowledge" else proof[0].url if proof else None,
             "error": claim.error and claim.error.message,
         }
@@ -67,4 +66,5 @@ def _lines(result: Result) -> Iterator[dict[str, object]]:
 
 def _as_text(cell: object) -> object:
     text = str(cell) if isinstance(cell, int) and abs(cell) >= 10**11 else cell
+    text = without_escapes(text) if isinstance(text, str) else text
     return f"'{text}" if isinstance(text, str) and _NOT_KEPT_AS_TEXT.match(text) else text

@@ -1,5 +1,6 @@
 """A text in, a report out."""
 
+import asyncio
 import hashlib
 import json
 import logging
@@ -16,7 +17,7 @@ from longcheck.checker.experiment import Experiment
 from longcheck.claims.context_citations import with_cited_contexts
 from longcheck.claims.given import given_claims
 from longcheck.documents.markdown import parse_markdown
-from longcheck.errors import InputError
+from longcheck.errors import CheckError, InputError
 from longcheck.records import CheckedClaim, Claim, Counts, Document, Extraction, Report, Usage
 from longcheck.report.score import estimate_of, score_of, unchecked_share
 from longcheck.retrieval.factory import RetrieverFactory
@@ -24,6 +25,7 @@ from longcheck.retrieval.own import Contexts, context_urls
 from longcheck.retrieval.retriever import Retriever
 from longcheck.retrieval.web.providers.base import Provider
 from longcheck.settings import Settings
+from longcheck.verify.verifier import Verifier
 
 OnProgress = Callable[[Sequence[CheckedClaim], int], None]
 
@@ -63,16 +65,20 @@ class Checker:
         claims: Sequence[str | Claim] | None = None,
         on_progress: OnProgress | None = None,
         stop: threading.Event | None = None,
+        threshold: float | None = None,
     ) -> Report:
         """Check a text (plain or Markdown), or `claims` as they are given.
 
         `contexts` are sources for this text alone. `on_progress` gets the claims finished so far, and their total.
-        Once `stop` is set, no more time goes on finding claims.
+        Once `stop` is set, no more time goes on finding claims. `threshold` replaces the setting for this call.
         """
         if text is None and claims is None:
             raise InputError("there is nothing to check: give a text or claims")
         if isinstance(claims, str) or isinstance(contexts, str):
             raise InputError("claims and contexts are lists, not strings")
+        settings = (
+            self.settings if threshold is None else Settings.load(**dict(self.settings) | {"threshold": threshold})
+        )
         with self._turn:
             started, spent_before = time.monotonic(), self._engine.usage
             deadline = started + self.settings.time_limit if self.settings.time_limit else None
@@ -85,7 +91,8 @@ class Checker:
             else:
                 document, extraction = given_claims(claims or (), document)
             extraction = with_cited_contexts(extraction, context_urls(contexts or ()))
-            checked = self._verify(extraction, retriever, bool(providers), deadline, on_progress)
+            verifier = self._engine.verifier(extraction, settings, on_the_web=bool(providers))
+            checked = _verify(verifier, extraction.claims, retriever, deadline, on_progress)
             spent = Usage(**{name: value - getattr(spent_before, name) for name, value in self._engine.usage})
             usage = retriever.usage + spent + Usage(seconds=round(time.monotonic() - started, 3))
         counts = Counts.of(checked)
@@ -108,10 +115,35 @@ class Checker:
                 )
             ),
             calibrated=self._engine.calibrated,
-            settings=self.settings.for_report() | {"search": list(providers)},
+            settings=settings.for_report() | {"search": list(providers)},
             models=self._engine.models,
             version=version("longcheck"),
         )
+
+    async def acheck(
+        self,
+        text: str | Document | None = None,
+        *,
+        question: str = "",
+        contexts: Contexts | None = None,
+        claims: Sequence[str | Claim] | None = None,
+        on_progress: OnProgress | None = None,
+        threshold: float | None = None,
+    ) -> Report:
+        """`check` in another thread, which also calls `on_progress`. Cancelled, it ends after the claims at hand."""
+        stop = threading.Event()
+
+        def progress(finished: Sequence[CheckedClaim], total: int) -> None:
+            if stop.is_set():
+                raise CheckError("cancelled", "the check was cancelled")
+            if on_progress:
+                on_progress(finished, total)
+
+        work = partial(self.check, text, question=question, contexts=contexts, claims=claims, threshold=threshold)
+        try:
+            return await asyncio.to_thread(work, on_progress=progress, stop=stop)
+        finally:
+            stop.set()
 
     def extract(self, text: str | Document, *, question: str = "") -> Extraction:
         """Only find the claims."""
@@ -131,31 +163,14 @@ class Checker:
         settings = {name: value for name, value in self.settings.for_report().items() if name not in _PLACES}
         prompts = sorted(self.settings.prompts.glob("*")) if self.settings.prompts else []
         texts = [hashlib.sha256(path.read_bytes()).hexdigest() for path in prompts if path.is_file()]
-        parts = [settings, texts, self._retrievers.fingerprint(), self._engine.models, version("longcheck")]
+        parts = [settings, texts, self._retrievers.fingerprint(), self._engine.models, self._engine.parser]
+        parts.append(version("longcheck"))
         digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
         return hashlib.sha256(f"{self._experiment.name} {digest}".encode()).hexdigest() if self._experiment else digest
 
     def _extract(self, document: Document, question: str, is_late: Callable[[], bool]) -> Extraction:
         found = self._engine.decomposer.extract(document, question, is_late)
         return found.model_copy(update={"warnings": tuple(dict.fromkeys([*document.warnings, *found.warnings]))})
-
-    def _verify(
-        self,
-        extraction: Extraction,
-        retriever: Retriever,
-        on_the_web: bool,
-        deadline: float | None,
-        on_progress: OnProgress | None,
-    ) -> tuple[CheckedClaim, ...]:
-        claims = extraction.claims
-        verifier = self._engine.verifier(extraction, on_the_web=on_the_web)
-        report_progress = on_progress or (lambda finished, total: None)
-        report_progress((), len(claims))
-        done: dict[int, CheckedClaim] = {}
-        for finished in verifier.verify(claims, retriever, deadline):
-            done |= finished
-            report_progress(list(done.values()), len(claims))
-        return tuple(done[at] for at in range(len(claims)))
 
     def _announce(self, providers: Sequence[str]) -> None:
         """Say once what will leave the machine."""
@@ -172,6 +187,22 @@ class Checker:
 
 
 _PLACES = ("sources", "weights", "reader", "prompts")
+
+
+def _verify(
+    verifier: Verifier,
+    claims: Sequence[Claim],
+    retriever: Retriever,
+    deadline: float | None,
+    on_progress: OnProgress | None,
+) -> tuple[CheckedClaim, ...]:
+    report_progress = on_progress or (lambda finished, total: None)
+    report_progress((), len(claims))
+    done: dict[int, CheckedClaim] = {}
+    for finished in verifier.verify(claims, retriever, deadline):
+        done |= finished
+        report_progress(list(done.values()), len(claims))
+    return tuple(done[at] for at in range(len(claims)))
 
 
 def _is_late(deadline: float | None, stop: threading.Event | None) -> bool:

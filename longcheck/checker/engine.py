@@ -37,8 +37,8 @@ class Engine(ABC):
         self._experiment = experiment
 
     @abstractmethod
-    def verifier(self, extraction: Extraction, *, on_the_web: bool) -> Verifier:
-        """A new one, for one document."""
+    def verifier(self, extraction: Extraction, settings: Settings, *, on_the_web: bool) -> Verifier:
+        """A new one, for one document. Its `settings` may have another threshold."""
 
     @property
     @abstractmethod
@@ -47,6 +47,13 @@ class Engine(ABC):
     @property
     def models(self) -> dict[str, str]:
         return self.scoring.names
+
+    @property
+    def parser(self) -> str | None:
+        """The version of spaCy's model, where it finds the claims."""
+        from longcheck.models.parser import parser_version
+
+        return parser_version(download=not self._settings.offline, cache_dir=self._settings.cache_dir)
 
     @property
     def usage(self) -> Usage:
@@ -82,27 +89,27 @@ class Engine(ABC):
         (output,) = self.scoring.encoders.entailment.encode([(text, claim)])
         return int(output.logits.argmax()) == 0
 
-    def _loop(self, reasoner: "Reasoner", on_the_web: bool) -> "LoopVerifier":
+    def _loop(self, reasoner: "Reasoner", settings: Settings, on_the_web: bool) -> "LoopVerifier":
         from longcheck.verify.loop import LoopVerifier
 
         return LoopVerifier(
             reasoner,
             self.scoring.scorer,
             self.scoring.repeats,
-            threshold=self._settings.threshold,
-            max_searches=self._settings.max_searches,
+            threshold=settings.threshold,
+            max_searches=settings.max_searches,
             on_the_web=on_the_web,
-            check_citations=self._settings.check_citations,
+            check_citations=settings.check_citations,
         )
 
 
 class EmbeddedEngine(Engine):
     _quick_scoring = True
 
-    def verifier(self, extraction: Extraction, *, on_the_web: bool) -> Verifier:
+    def verifier(self, extraction: Extraction, settings: Settings, *, on_the_web: bool) -> Verifier:
         from longcheck.verify.embedded import EmbeddedReasoner
 
-        loop = self._loop(EmbeddedReasoner(), on_the_web)
+        loop = self._loop(EmbeddedReasoner(), settings, on_the_web)
         # No one page on the web is likely to hold all of a sentence, and each search is dear.
         return replace(loop, refusal=self._refusal, rereads=True, sentences={} if on_the_web else extraction.sentences)
 
@@ -133,14 +140,13 @@ class LlmEngine(Engine):
         super().__init__(settings, notify, experiment)
         self._chat = chat
 
-    def verifier(self, extraction: Extraction, *, on_the_web: bool) -> Verifier:
+    def verifier(self, extraction: Extraction, settings: Settings, *, on_the_web: bool) -> Verifier:
         from longcheck.verify.llm import LlmReasoner
 
-        settings = self._settings
         if self._experiment and self._experiment.baseline:
             return self._experiment.baseline(self._chat, settings, self.scoring.repeats.of)
         knowledge = settings.allow_knowledge or (on_the_web and not settings.require_evidence)
-        return self._loop(LlmReasoner(self._chat, settings, knowledge=knowledge), on_the_web)
+        return self._loop(LlmReasoner(self._chat, settings, knowledge=knowledge), settings, on_the_web)
 
     @property
     def calibrated(self) -> bool:
@@ -149,6 +155,10 @@ class LlmEngine(Engine):
     @property
     def models(self) -> dict[str, str]:
         return super().models | {"llm": self._chat.identity}
+
+    @property
+    def parser(self) -> str | None:
+        return super().parser if self._settings.decomposer == "rules" else None
 
     @property
     def usage(self) -> Usage:

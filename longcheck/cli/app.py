@@ -11,6 +11,7 @@ import click
 from longcheck.cli.console import tell
 from longcheck.cli.status import Status
 from longcheck.errors import CheckError, LongcheckError
+from longcheck.files import is_disk_full
 
 # Command name -> the module of this package that defines `<name>_command`.
 _COMMANDS = {
@@ -21,6 +22,7 @@ _COMMANDS = {
     "compare": "compare",
     "render": "render",
     "serve": "serve",
+    "mcp": "serve",
     "download": "download",
     "cache": "cache",
     "eval": "evaluate",
@@ -61,6 +63,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         tell(f"error: {error}")
         return Status.INCOMPLETE if isinstance(error, CheckError) else Status.BAD_INPUT
     except Exception as error:
+        if is_disk_full(error):
+            tell("error: the disk is full; free some space and run the command again")
+            return Status.BAD_INPUT
         if os.environ.get("LONGCHECK_DEBUG"):
             traceback.print_exc(file=sys.stderr)
         tell(f"a bug in longcheck: {type(error).__name__}: {error} (set LONGCHECK_DEBUG=1 for the traceback)")

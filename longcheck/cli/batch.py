@@ -3,20 +3,23 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from longcheck.cli.console import progress, tell
-from longcheck.cli.options import checking_options, settings_from, share
+from longcheck.cli.console import progress, say, tell
+from longcheck.cli.options import checking_options, field_option, gate_options, settings_from, share
+from longcheck.cli.outputs import Outputs
 from longcheck.cli.status import Status
 from longcheck.errors import InputError
-from longcheck.files import STANDARD_STREAM, check_outputs, refuse_inside_sources, replacing, write_whole
+from longcheck.files import STANDARD_STREAM, check_outputs, refuse_inside_sources, replacing, write_whole, writing_to
 
 if TYPE_CHECKING:
     from longcheck.batch.summary import Summary
+    from longcheck.records import FailOn
+    from longcheck.report.gate import GateResult
     from longcheck.settings import Settings
 
 
@@ -24,17 +27,11 @@ if TYPE_CHECKING:
 @click.argument("rows_name", metavar="ROWS")
 @click.option("--out", required=True, metavar="PATH", help="One report line for each row. An existing file is resumed.")
 @click.option("--restart", is_flag=True, help="Discard what --out holds, and check every row.")
-@click.option(
-    "--field",
-    "fields",
-    multiple=True,
-    metavar="OURS=YOURS",
-    help="The rows' own name for id, response, prompt, contexts or claims. Repeatable.",
-)
+@field_option
 @click.option("--json", "json_path", metavar="PATH", help="Write the summary as JSON.")
 @click.option("--html", "html_path", metavar="PATH", help="Write an index, and beside it a folder of reports.")
 @click.option("--csv", "csv_path", metavar="PATH", help="Write a table of all claims, for a spreadsheet.")
-@click.option("--fail-under", type=share, metavar="X", help="Exit with status 1 if the mean score is under X.")
+@gate_options
 @click.option(
     "--max-no-claims",
     type=share,
@@ -58,13 +55,16 @@ def batch_command(
     json_path: str | None,
     html_path: str | None,
     csv_path: str | None,
+    fail_on: "FailOn | None",
     fail_under: float | None,
+    junit: str | None,
     max_no_claims: float | None,
     ray: str | None,
     workers: int | None,
     **options: Any,
 ) -> Status:
     """Check many answers, from JSON Lines, a JSON array or CSV."""
+    from longcheck.batch.gating import gate_results
     from longcheck.batch.results import read_results
     from longcheck.batch.rows import RowFile, field_names
     from longcheck.batch.runner import run_batch
@@ -72,12 +72,14 @@ def batch_command(
     from longcheck.batch.summary_text import summary_lines
     from longcheck.checker import Checker
     from longcheck.cli.inputs import without_checked_files
+    from longcheck.report.gate import Gate, failure_lines
+    from longcheck.report.junit import junit_xml
 
     if workers and not ray:
         raise InputError("--workers needs --ray")
     settings = without_checked_files(settings_from(options).web_off_unless_named(), [rows_name])
-    outputs = [out, json_path, html_path, csv_path]
-    _check_paths(rows_name, outputs, html_path, settings)
+    paths, outputs = [out, json_path, html_path, csv_path, junit], Outputs()
+    _check_paths(rows_name, paths, html_path, settings)
     check_rows = None
     if ray:
         from longcheck.batch.cluster import Cluster
@@ -90,22 +92,29 @@ def batch_command(
         with progress("rows") as advance:
             checker = Checker(settings, notify=tell)
             run_batch(checker, rows, results, restart=restart, check_rows=check_rows, on_progress=advance, notify=tell)
-        if _is_stream(out):
-            _deliver(results, out)
+        with outputs.writing():
+            if _is_stream(out):
+                _deliver(results, out)
         summary = summarise(read_results(results))
-        _export(results, summary, Path(scratch), Path(rows_name).name, json_path, html_path, csv_path)
+        _export(outputs, results, summary, Path(scratch), Path(rows_name).name, json_path, html_path, csv_path)
 
-    missed = missed_bars(summary, fail_under=fail_under, max_no_claims=max_no_claims) if summary.complete else []
-    lines = [*summary_lines(summary), *(f"Failed: {reason}." for reason in missed)]
-    say(lines, to_stderr=any(output and _is_stream(output) for output in outputs))
+        def held(gate: Gate) -> "Iterator[GateResult]":
+            return gate_results(gate, rows, read_results(results), None if _is_stream(rows_name) else rows_name)
+
+        with outputs.writing():
+            if junit:
+                write_whole(junit, junit_xml(held(Gate(fail_on, fail_under))))
+        missed = missed_bars(summary, fail_on, fail_under, max_no_claims) if summary.complete else []
+        headlines = [*summary_lines(summary), *(f"Failed: {reason}." for reason in missed)]
+        # A low row is no failure while the mean holds.
+        gate = Gate(fail_on, fail_under if missed_bars(summary, None, fail_under, 1) and summary.complete else None)
+        with outputs.writing():
+            failures = failure_lines(held(gate)) if missed else ()
+            say([*failures, *headlines], to_stderr=any(path and _is_stream(path) for path in paths))
+        outputs.tell_github(headlines, held(gate))
     if not summary.complete:
-        return Status.BUG if summary.bugs else Status.INCOMPLETE
-    return Status.UNDER_BAR if missed else Status.DONE
-
-
-def say(lines: Iterable[str], *, to_stderr: bool) -> None:
-    encoding = (sys.stderr if to_stderr else sys.stdout).encoding or "utf-8"
-    click.echo("\n".join(lines).encode(encoding, "replace").decode(encoding), err=to_stderr)
+        return outputs.status(Status.BUG if summary.bugs else Status.INCOMPLETE)
+    return outputs.status(Status.UNDER_BAR if missed else Status.DONE)
 
 
 def _check_paths(rows_name: str, outputs: list[str | None], html_path: str | None, settings: "Settings") -> None:
@@ -140,7 +149,10 @@ def _rereadable(name: str, copy: Path) -> Path:
 
 
 def _deliver(draft: Path, name: str) -> None:
-
+    if name == STANDARD_STREAM:
+        with draft.open("rb") as file, writing_to(sys.stdout):
+            shutil.copyfileobj(file, sys.stdout.buffer)
+        return
     try:
         with (
             draft.open("rb") as file,
@@ -152,6 +164,7 @@ def _deliver(draft: Path, name: str) -> None:
 
 
 def _export(
+    outputs: Outputs,
     results: Path,
     summary: "Summary",
     scratch: Path,
@@ -164,11 +177,14 @@ def _export(
     from longcheck.batch.results import read_results
     from longcheck.batch.table import write_table
 
-    if json_path:
-        write_whole(json_path, summary.model_dump_json(indent=2) + "\n")
-    if html_path:
-        write_index(read_results(results), summary, Path(html_path), title=title)
-    if csv_path:
-        with (scratch / "table").open("wb") as file:
-            write_table(read_results(results), file)
-        _deliver(scratch / "table", csv_path)
+    with outputs.writing():
+        if json_path:
+            write_whole(json_path, summary.model_dump_json(indent=2) + "\n")
+    with outputs.writing():
+        if html_path:
+            write_index(read_results(results), summary, Path(html_path), title=title)
+    with outputs.writing():
+        if csv_path:
+            with (scratch / "table").open("wb") as file:
+                write_table(read_results(results), file)
+            _deliver(scratch / "table", csv_path)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from longcheck.cli.batch import say
+from longcheck.cli.console import say
 from longcheck.cli.options import share
 from longcheck.cli.status import Status
 

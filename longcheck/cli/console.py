@@ -1,17 +1,23 @@
 """Notices and progress, on standard error."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 
-import click
+from longcheck.errors import InputError
+from longcheck.files import write_text
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 
 
 def tell(message: str) -> None:
     """Print one line. It may quote untrusted text, so control characters become spaces."""
-    click.echo("longcheck: " + "".join(c if c.isprintable() else " " for c in message), err=True)
+    with suppress(InputError):  # there is nowhere left to say so
+        say(["longcheck: " + "".join(c if c.isprintable() else " " for c in message)], to_stderr=True)
+
+
+def say(lines: Iterable[str], *, to_stderr: bool = False) -> None:
+    write_text("".join(f"{line}\n" for line in lines), to_stderr=to_stderr)
 
 
 @contextmanager

@@ -89,11 +89,22 @@ checking_options = together(
     model_options,
 )
 
-fail_under_option = click.option(
-    "--fail-under",
-    type=share,
-    metavar="X",
-    help="Exit with status 1 if the score is under X (0 to 1).",
+gate_options = together(
+    click.option(
+        "--fail-on",
+        type=click.Choice(["refuted", "unverifiable"]),
+        help="Exit with status 1 if any claim has this verdict or a worse one.",
+    ),
+    click.option("--fail-under", type=share, metavar="X", help="Exit with status 1 if the (mean) score is under X."),
+    click.option("--junit", metavar="PATH", help="Write a test case for each text, which fails if it misses the gate."),
+)
+
+field_option = click.option(
+    "--field",
+    "fields",
+    multiple=True,
+    metavar="OURS=YOURS",
+    help="The rows' own name for id, response, prompt, contexts, claims or messages. Repeatable.",
 )
 
 

@@ -1,6 +1,7 @@
-"""`longcheck serve`."""
+"""`longcheck serve` and `longcheck mcp`."""
 
 import os
+import threading
 from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any
@@ -8,11 +9,15 @@ from typing import Any
 import click
 
 from longcheck.cli.console import tell
-from longcheck.cli.options import checking_options, settings_from
+from longcheck.cli.options import checking_options, settings_from, together
 from longcheck.cli.status import Status
-from longcheck.errors import missing_extra
+from longcheck.errors import LongcheckError, missing_extra
 
 _AT_LEAST_ONE = click.IntRange(min=1)
+_limit_options = together(
+    click.option("--max-megabytes", default=20, show_default=True, type=_AT_LEAST_ONE, help="The largest request."),
+    click.option("--max-characters", default=100_000, show_default=True, type=_AT_LEAST_ONE, help="The longest text."),
+)
 
 
 @click.command("serve")
@@ -20,8 +25,7 @@ _AT_LEAST_ONE = click.IntRange(min=1)
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 takes a free one.")
 @click.option("--allow-host", multiple=True, metavar="NAME", help="A host name that clients use for this server.")
 @click.option("--max-queue", default=16, show_default=True, type=click.IntRange(min=0), help="Checks that may wait.")
-@click.option("--max-megabytes", default=20, show_default=True, type=_AT_LEAST_ONE, help="The largest request.")
-@click.option("--max-characters", default=100_000, show_default=True, type=_AT_LEAST_ONE, help="The longest text.")
+@_limit_options
 @checking_options
 def serve_command(
     host: str,
@@ -53,4 +57,28 @@ def serve_command(
         tell(f"ready at {url_of(listener)} (Ctrl+C stops it)")
         with suppress(KeyboardInterrupt):
             server_for(app, max_queue).run([listener])
+    return Status.DONE
+
+
+@click.command("mcp")
+@_limit_options
+@checking_options
+def mcp_command(max_megabytes: int, max_characters: int, **options: Any) -> Status:
+    """Offer the tool `check` to an agent, over standard input and output."""
+    if not find_spec("mcp"):
+        raise missing_extra("longcheck mcp", "mcp")
+    from longcheck.checker import Checker
+    from longcheck.server.mcp_tool import create_server
+
+    checker = Checker(settings_from(options), notify=tell)
+
+    def load() -> None:
+        try:
+            checker.load()
+        except LongcheckError as error:  # each call will fail with it too
+            tell(f"error: {error}")
+
+    # Beside the server, since a client waits only seconds for its first reply.
+    threading.Thread(target=load).start()
+    create_server(checker, max_characters=max_characters, max_megabytes=max_megabytes).run()
     return Status.DONE

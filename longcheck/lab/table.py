@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from longcheck.lab.answer_figures import GateFigures, Share
 from longcheck.lab.figures import Figures
 
 
@@ -31,6 +32,31 @@ def figure_tables(runs: Mapping[str, Figures]) -> str:
         for row, cell in zip(accuracy, ["F1@K", *(_optional(run.f1_at_k) for run in runs.values())], strict=True):
             row.append(cell)
     return f"{next(iter(runs.values())).claims} claims\n\n{_table(accuracy)}\n\n{_table(shown)}"
+
+
+def gate_table(figures: Sequence[GateFigures], best: GateFigures | None) -> str:
+    columns = {
+        "good answers passed": "good_passed",
+        "bad answers caught": "bad_caught",
+        "right sentences passed": "right_sentences_passed",
+        "wrong sentences flagged": "wrong_sentences_flagged",
+        "flagged claims that are wrong": "flagged_claims_wrong",
+    }
+    known = {title: name for title, name in columns.items() if any(getattr(each, name) for each in figures)}
+    rows = [
+        [each.fail_on, f"{each.threshold:g}", *(_with_interval(getattr(each, name)) for name in known.values())]
+        for each in figures
+    ]
+    advice = "To choose a setting, label both good and bad answers."
+    if best:
+        advice = (
+            f"Use --fail-on {best.fail_on} --threshold {best.threshold:g}: its first two shares have the largest sum."
+        )
+    return f"{_table([['--fail-on', '--threshold', *known], *rows])}\n\nIntervals are at 95%. {advice}"
+
+
+def _with_interval(share: Share | None) -> str:
+    return f"{share.value:.2f} ({share.interval[0]:.2f} to {share.interval[1]:.2f})" if share else ""
 
 
 def _optional(value: float | None) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+import importlib.metadata
 import importlib.util
 import subprocess
 import sys
@@ -21,9 +22,7 @@ DOWNLOAD_SECONDS = 120
 
 def load_parser(*, download: bool = True, cache_dir: Path | None = None) -> "Language | None":
     """Load the pipeline, or give None. If it is missing, spaCy's downloader is tried once per Python environment."""
-    if download and not _installed():
-        _download_once(cache_dir or Settings.load().cache_dir)
-    if not _installed():
+    if parser_version(download=download, cache_dir=cache_dir) is None:
         return None
     import spacy
 
@@ -33,6 +32,15 @@ def load_parser(*, download: bool = True, cache_dir: Path | None = None) -> "Lan
         raise InputError(
             f"spaCy's {PARSER_MODEL} is installed but does not load; mend it: {INSTALL_COMMAND}"
         ) from error
+
+
+def parser_version(*, download: bool, cache_dir: Path | None) -> str | None:
+    """Without loading it. None if it cannot be had."""
+    if download and not _installed():
+        _download_once(cache_dir or Settings.load().cache_dir)
+    if not _installed():
+        return None
+    return next((each.version for each in importlib.metadata.distributions(name=PARSER_MODEL)), "unknown")
 
 
 def _installed() -> bool:

@@ -7,6 +7,7 @@ from longcheck.records.report import (
     Counts,
     Difference,
     Evidence,
+    FailOn,
     Failure,
     Reference,
     Report,
@@ -20,6 +21,6 @@ from longcheck.records.sources import Link, Page, Paragraph, ParsedPage, Passage
 
 __all__ = [
     "Block", "CheckedClaim", "Citation", "Claim", "Counts", "Difference", "Document", "Evidence", "Extraction",
-    "Failure", "Link", "Page", "Paragraph", "ParsedPage", "Passage", "Record", "Reference", "Report", "Run",
-    "SearchResult", "Skipped", "Span", "Stance", "Step", "Stop", "Style", "Usage", "Verdict",
+    "FailOn", "Failure", "Link", "Page", "Paragraph", "ParsedPage", "Passage", "Record", "Reference", "Report",
+    "Run", "SearchResult", "Skipped", "Span", "Stance", "Step", "Stop", "Style", "Usage", "Verdict",
 ]  # fmt: skip

@@ -35,36 +35,13 @@ def problems_by_verdict(report: Report, *, every_claim: bool = False) -> dict[Ve
     groups: dict[Verdict, list[Problem]] = {verdict: [] for verdict in VERDICT_NAMES}
     line_ends = [match.start() for match in re.finditer("\r\n?|\n", report.text)]
     for number, claim in enumerate(report.claims, 1):
-        if every_claim or is_problem(claim):
+        if every_claim or claim.is_problem:
             line = bisect_left(line_ends, min(claim.spans)[0]) + 1 if claim.spans else None
-            groups[claim.verdict].append(Problem(number, claim, line, proof_of(claim), faulty_citations(claim)))
+            groups[claim.verdict].append(Problem(number, claim, line, claim.proof, claim.faulty_citations))
     return {verdict: problems for verdict, problems in groups.items() if problems}
-
-
-def is_problem(claim: CheckedClaim) -> bool:
-    return claim.verdict != "supported" or bool(faulty_citations(claim))
-
-
-def faulty_citations(claim: CheckedClaim) -> tuple[Citation, ...]:
-    return tuple(citation for citation in claim.citations if citation.outcome not in ("backs", None))
-
-
-def proof_of(claim: CheckedClaim) -> tuple[Evidence, ...]:
-    if claim.verdict not in ("supported", "refuted") or claim.basis == "knowledge":
-        return ()
-    return tuple(
-        claim.evidence[at] for at in _best_excerpt(claim, "supports" if claim.verdict == "supported" else "refutes")
-    )
 
 
 def leading_passages(claim: CheckedClaim) -> list[list[int]]:
     """The passages to show unfolded, by side: the best for and the best against or, short of a verdict, the nearest."""
-    sides = [places for stance in ("supports", "refutes") if (places := _best_excerpt(claim, stance))]
+    sides = list(filter(None, (claim.best_excerpt("supports"), claim.best_excerpt("refutes"))))
     return sides or ([[0]] if claim.evidence and claim.verdict == "unverifiable" else [])
-
-
-def _best_excerpt(claim: CheckedClaim, stance: str) -> list[int]:
-    """The first passage of that stance, and those that were read together with it."""
-    places = [at for at, each in enumerate(claim.evidence) if each.stance == stance]
-    excerpt = claim.evidence[places[0]].excerpt if places else None
-    return [at for at in places if claim.evidence[at].excerpt == excerpt] if excerpt else places[:1]

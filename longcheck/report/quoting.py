@@ -19,22 +19,13 @@ class Surroundings:
 
 
 def marked_passage(evidence: Evidence) -> Marked:
-    """A table row has its header before each value."""
-    values = evidence.text.split(" | ")
-    if len(values) != len(evidence.headers):
-        lead = [(f"{' | '.join(evidence.headers)}: ", False)] if evidence.headers else []
-        return lead + _marked(evidence.text, evidence.marks)
     parts: Marked = []
     offset = 0
-    for header, value in zip(evidence.headers, values, strict=True):
-        parts.append(((" | " if offset else "") + (f"{header}: " if header else ""), False))
-        parts += _marked(value, [(start - offset, end - offset) for start, end in evidence.marks])
-        offset += len(value) + len(" | ")
+    for label, part in evidence.labelled_parts():
+        parts += [(label, False)] if label else []
+        parts += _marked(part, [(start - offset, end - offset) for start, end in evidence.marks])
+        offset += len(part)
     return parts
-
-
-def quote_of(evidence: Evidence) -> str:
-    return "".join(text for text, _ in marked_passage(evidence))
 
 
 def marked_claim(claim: CheckedClaim) -> Marked:

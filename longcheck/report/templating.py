@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from longcheck.files import shipped_folder
 from longcheck.report import wording
+from longcheck.text.controls import without_escapes
 
 
 def render_page(
@@ -20,7 +21,8 @@ def render_page(
     style, script = _joined("base.css", *styles), _joined(*scripts)
     policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; img-src data:; "
     policy += "base-uri 'none'; form-action 'none'" + ("; connect-src 'self'" if connects else "")
-    return environment().get_template(template).render(style=style, script=script, policy=policy, **values)
+    page = environment().get_template(template).render(style=style, script=script, policy=policy, **values)
+    return without_escapes(page)
 
 
 @cache

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
+from longcheck.files import write_text
 from longcheck.records import Report, Verdict
+from longcheck.records.feedback import one_line, shortened
 from longcheck.report import wording
 from longcheck.report.links import site_of
 from longcheck.report.problems import CITATION_OUTCOMES, GROUP_NAMES, Problem, problems_by_verdict
-from longcheck.report.quoting import quote_of
-from longcheck.report.wording import one_line
 
 _STYLES: dict[Verdict, str] = {"refuted": "red", "unverifiable": "yellow", "failed": "magenta", "supported": "green"}
 _MOST_SHOWN: dict[Verdict, int] = {"refuted": 10, "unverifiable": 5, "failed": 3, "supported": 5}
-_LONGEST_QUOTE = 300
 _WIDTH_IN_LOGS = 10_000
 
 
@@ -23,12 +22,12 @@ def print_summary(report: Report, *, name: str = "", to_stderr: bool = False, ev
     console = Console(stderr=to_stderr, highlight=False)
     if not console.is_terminal:
         console.width = _WIDTH_IN_LOGS  # a log is searched by line, so nothing is wrapped
-    for indent, line in _lines(report, name, every_claim):
-        for part in line.wrap(console, max(console.width - indent, 20)) or [line]:
-            part.rstrip()
-            shown = Text(" " * indent if part else "") + part
-            shown.plain = shown.plain.encode(console.encoding, "replace").decode(console.encoding)
-            console.print(shown, soft_wrap=True)
+    with console.capture() as captured:
+        for indent, line in _lines(report, name, every_claim):
+            for part in line.wrap(console, max(console.width - indent, 20)) or [line]:
+                part.rstrip()
+                console.print(Text(" " * indent if part else "") + part, soft_wrap=True)
+    write_text(captured.get(), to_stderr=to_stderr)
 
 
 def _lines(report: Report, name: str, every_claim: bool) -> Iterator[tuple[int, Text]]:
@@ -53,24 +52,19 @@ def _lines(report: Report, name: str, every_claim: bool) -> Iterator[tuple[int, 
 
 def _problem(problem: Problem) -> Iterator[tuple[int, Text]]:
     claim = problem.claim
-    yield 2, Text.assemble(_short(claim.text), (f" (line {problem.line})" if problem.line else "", "dim"))
+    yield 2, Text.assemble(shortened(claim.text), (f" (line {problem.line})" if problem.line else "", "dim"))
     for proof in problem.proof:
         source = one_line(site_of(proof.url) or proof.title) + (", search snippet" if proof.snippet else "")
-        yield 4, Text.assemble((f"{source or 'Source'}: ", "dim"), f'"{_short(quote_of(proof))}"')
+        yield 4, Text.assemble((f"{source or 'Source'}: ", "dim"), f'"{shortened(proof.quote)}"')
     if claim.working:
-        yield 4, Text.assemble(("Worked out: ", "dim"), _short(claim.working))
+        yield 4, Text.assemble(("Worked out: ", "dim"), shortened(claim.working))
     if claim.basis == "knowledge":
         yield 4, Text(wording.OWN_KNOWLEDGE, "dim")
     if claim.correction:
-        yield 4, Text.assemble(("Correction: ", "dim"), _short(claim.correction))
+        yield 4, Text.assemble(("Correction: ", "dim"), shortened(claim.correction))
     elif difference := claim.difference:
-        yield 4, Text.assemble(("Correction: ", "dim"), _short(f"{difference.found}, not {difference.claimed}"))
+        yield 4, Text.assemble(("Correction: ", "dim"), shortened(f"{difference.found}, not {difference.claimed}"))
     elif words := wording.unsupported_words(claim):
-        yield 4, Text(_short(words), "dim")
+        yield 4, Text(shortened(words), "dim")
     for citation in problem.citations:
-        yield 4, Text(f"Citation {_short(citation.marker)} {CITATION_OUTCOMES[citation.outcome]}.", "dim")
-
-
-def _short(text: str) -> str:
-    line = one_line(text)
-    return line if len(line) <= _LONGEST_QUOTE else line[:_LONGEST_QUOTE].rstrip() + "..."
+        yield 4, Text(f"Citation {shortened(citation.marker)} {CITATION_OUTCOMES[citation.outcome]}.", "dim")

@@ -1,6 +1,5 @@
 """What a report says in words, the same in the browser, the terminal and Markdown."""
 
-import re
 from collections import Counter
 
 from longcheck.records import CheckedClaim, Counts, Report, Verdict
@@ -14,7 +13,6 @@ VERDICT_NAMES: dict[Verdict, str] = {
 }
 """Worst first."""
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WORTH_TELLING = 0.1
 
 OWN_KNOWLEDGE = "From the model’s own knowledge: no source backs this verdict."
@@ -26,11 +24,6 @@ STOPS = {
     "repeated_results": "Stopped: the search brought nothing new.",
     "no_query": "Stopped: there was nothing more to search for.",
 }
-
-
-def one_line(text: str) -> str:
-    """Untrusted text with no line breaks, terminal escapes or direction overrides."""
-    return " ".join(_CONTROLS.sub(" ", text).split())
 
 
 def percent(share: float) -> str:

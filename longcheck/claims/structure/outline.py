@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from longcheck.claims.collector import ClaimCollector
 from longcheck.claims.draft import Draft
@@ -14,7 +15,7 @@ from longcheck.claims.structure.headings import is_headline, is_source_entry, is
 from longcheck.claims.structure.items import read_fragment
 from longcheck.claims.structure.labels import label_of, name_given, read_labelled
 from longcheck.claims.structure.lead_ins import LeadIn, read_lead_in, scope_of
-from longcheck.claims.structure.questions import last_question
+from longcheck.claims.structure.questions import last_question, turns_of
 from longcheck.claims.structure.tables import read_table
 from longcheck.records import Block
 
@@ -28,8 +29,10 @@ class Outline:
         self._collector = collector
         self._grammar = collector.grammar
         self._question = last_question(question)
-        mentions = mentions_in_question(self._question, self._grammar)
-        collector.memory.note_topic(mentions)
+        # "When did it open?" is about what an earlier turn named.
+        earlier = (last_question(turn) for turn in reversed(turns_of(question)[:-1]))
+        named = (mentions_in_question(turn, self._grammar) for turn in chain([self._question], earlier))
+        collector.memory.note_topic(next(filter(None, named), []))
         topic = collector.memory.topic()
         self._headings = {0: LeadIn(subject=topic.name if topic else "")}
         self._lead_ins: dict[int, LeadIn] = {}

@@ -39,8 +39,15 @@ _OTHER_SPEAKER = {"i": "you", "me": "you", "my": "your", "am": "are", "you": "we
 _LONGEST_QUESTION = 300
 
 
+def turns_of(prompt: str) -> list[str]:
+    """Of a conversation that is written out as "User: ..." and "Assistant: ...". Any other prompt is one turn."""
+    before, *turns = re.split(r"(?m)^(?:User|Assistant): ", prompt)
+    return turns if turns and not before else [prompt]
+
+
 def last_question(prompt: str) -> str:
     """The question itself, out of a prompt that may hold instructions and whole documents."""
+    prompt = turns_of(prompt)[-1]
     prompt = re.sub(r"(?i)\b(true or false)\?\s+(?=\w)", r"\1: ", prompt)
     sentences = [
         part.strip() for part in re.split(r"(?<=[?？])|(?<=[a-z]{2}[.!])\s+(?=[A-Z])|\n", prompt) if part.strip()
