@@ -90,7 +90,7 @@ class Cluster:
                     self._notify(f"still waiting for Ray: a worker needs {needs}; free: {ray.available_resources()}")
 
     def needs(self, gpus: float) -> dict[str, float]:
-        """Ray shows each worker the GPU that it asked for. One that asks for none sees them all, and takes the first."""
+        """Ray shows a worker the GPU that it asked for. One that asks for none sees all, and takes the first."""
         uses_a_gpu = self._settings.device == "cuda" or (self._settings.device == "auto" and gpus > 0)
         sharing = math.ceil((self._workers or 1) / max(gpus, 1))
         needs = {"num_cpus": 1, "num_gpus": math.floor(100 / sharing) / 100 if uses_a_gpu else 0}

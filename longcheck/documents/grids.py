@@ -32,7 +32,7 @@ def grid_paragraphs(rows: Sequence[Row], heading: str = "", caption: str = "") -
             header, body = [], lines[first:]
         elif titles and _spans_columns(titles[-1], header):
             *titles, upper = titles
-            above = accumulate(upper, lambda left, cell: cell or left)
+            above: Iterator[str] = accumulate(upper, lambda left, cell: cell or left)
             header = [f"{top} {own}".strip() for top, own in zip_longest(above, header, fillvalue="")]
         texts = [" ".join(filter(None, title)) for title in titles]
         own_heading = ", ".join(filter(None, [heading, *texts[:1]]))[:_LONGEST_HEADING]

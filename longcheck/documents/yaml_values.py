@@ -31,7 +31,7 @@ def yaml_value(text: str) -> JsonValue:
         start = min((key or node).start_mark.index, node.start_mark.index)
         if isinstance(node, yaml.ScalarNode):
             scalar = node.value if node.style else CONSTANTS.get(node.value.lower(), node.value)
-            return JsonValue((start, node.end_mark.index), name, text=scalar)
+            return JsonValue((start, node.end_mark.index), name, text=str(scalar))
         pairs = node.value if isinstance(node, yaml.MappingNode) else [(None, each) for each in node.value]
         members = tuple(value_of(member, its_key) for its_key, member in pairs)
         # A block runs on to the next token, over any comments.

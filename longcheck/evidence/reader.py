@@ -47,7 +47,8 @@ def _result(claim: str, premise: Premise, output: PairOutput) -> NliResult:
         needs = [_probability(in_premise, span) for span in premise.spans]
     working = premise.working
     needs = [1.0 if working and at in working.passages else need for at, need in enumerate(needs)]
-    return NliResult(premise.text, stances, output.vector, tuple(doubts), tuple(needs), working and working.text)
+    shown = working.text if working else None
+    return NliResult(premise.text, stances, output.vector, tuple(doubts), tuple(needs), shown)
 
 
 def _probability(tokens: Tensor, span: Span) -> float:

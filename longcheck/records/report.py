@@ -194,7 +194,7 @@ class Report(Record):
         return tuple(claim for claim in self.problems if claim.verdict in ("refuted", fail_on))
 
     def passes(self, *, fail_on: FailOn | None = None, fail_under: float | None = None) -> bool:
-        """As the flags of those names. With neither, every claim must be supported. An incomplete report never passes."""
+        """As the flags of those names. With neither, every claim must be supported. An incomplete one never passes."""
         if fail_under is not None and not 0 <= fail_under <= 1:
             raise InputError(f"fail_under is a share from 0 to 1, not {fail_under}")
         fail_on = fail_on or ("unverifiable" if fail_under is None else None)

@@ -46,7 +46,7 @@ def split_coordinated(parsed: Parsed) -> list[Draft]:
     if link.lower_ not in ("and", "but", "yet") or parsed.is_enclosed(link) or _leans_back(parsed, start):
         return []
     first = parsed.doc[parsed.root.i : link.i]
-    after_comma = link.nbor(-1).text == ","
+    after_comma = parsed.follows_comma(link)
     # "She said that A and B": the parser cannot tell whether she said B.
     embeds = any(token.dep_ == "ccomp" for token in first) or has_any([parsed.root], REPORTING)
     if embeds and not (after_comma and link.lower_ == "but"):
@@ -71,7 +71,7 @@ def split_contrast(parsed: Parsed) -> list[Draft]:
         if mark.i == 0 and parsed.cut(end, end + 1).text == "," and not _tells_time(mark, verb):
             if not _leans_back(parsed, end + 1) and parsed.doc[1].pos_ != "PRON":
                 return [parsed.cut(1, end), parsed.cut(end + 1)]
-        elif mark.i and end == len(parsed.doc) and mark.nbor(-1).text == "," and not _leans_back(parsed, mark.i + 1):
+        elif end == len(parsed.doc) and parsed.follows_comma(mark) and not _leans_back(parsed, mark.i + 1):
             lead = opening(parsed) or attribution(parsed, mark.i)
             return [parsed.cut(0, mark.i), joined(lead, parsed.cut(mark.i + 1))]
     return []

@@ -68,7 +68,7 @@ def _one_for_each(parsed: Parsed, heads: list[Token]) -> list[Draft]:
     items = _items(parsed, heads)
     if not items or len(items) > _MOST_ITEMS or _is_one_name(parsed, items) or _shares_words(heads, items):
         return []
-    if items[0][0].nbor(-1).text == ",":
+    if parsed.follows_comma(items[0][0]):
         return []  # the list began earlier than the parser thinks
     rest = parsed.doc[items[-1].end :]
     if len(rest) and any(item.end > head.i + 1 for head, item in zip(heads[:-1], items, strict=False)):

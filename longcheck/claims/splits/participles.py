@@ -70,7 +70,7 @@ def split_trailing(parsed: Parsed) -> list[Draft]:
         return []
     forms = _OUTCOMES | (_HARMS if subject.lower_ in _DISASTERS else {})
     verb = next((verb for verb in children(root, "advcl") if verb.lower_ in forms), None)
-    if verb is None or verb.nbor(-1).text != "," or verb.right_edge.i != len(parsed.doc) - 1:
+    if verb is None or not parsed.follows_comma(verb) or verb.right_edge.i != len(parsed.doc) - 1:
         return []
     if is_negated(parsed.doc) or has_any(parsed.doc, HEDGES | REPORTING) or leans_back(parsed.doc[verb.i :]):
         return []

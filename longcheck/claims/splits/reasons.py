@@ -11,13 +11,11 @@ def split_reason(parsed: Parsed) -> list[Draft]:
         return []
     for verb in children(parsed.root, "advcl"):
         mark, subject = verb.left_edge, child(verb, *SUBJECTS)
-        is_reason = mark.lower_ == "because" or (
-            mark.lower_ in ("as", "since") and mark.i and mark.nbor(-1).text == ","
-        )
+        is_reason = mark.lower_ == "because" or (mark.lower_ in ("as", "since") and parsed.follows_comma(mark))
         if not is_reason or subject is None or not is_finite(verb) or parsed.is_enclosed(mark):
             continue
         # "Did not leave because it rained" may deny the rain.
-        if is_negated(parsed.doc[: mark.i]) and mark.nbor(-1).text != ",":
+        if is_negated(parsed.doc[: mark.i]) and not parsed.follows_comma(mark):
             continue
         clause = parsed.cut(mark.i + 1, verb.right_edge.i + 1)
         if subject.pos_ != "PRON" and subject.left_edge.tag_ != "PRP$" and not leans_back(subject.subtree):

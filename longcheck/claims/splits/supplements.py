@@ -43,7 +43,7 @@ def split_insertion(parsed: Parsed) -> list[Draft]:
     """All that commas set off between the subject and its verb."""
     doc, subject = parsed.doc, parsed.subject
     verb = child(parsed.root, *AUXILIARIES) or parsed.root
-    if subject is None or subject.pos_ not in NOUNS or verb.i < subject.i + 5 or verb.nbor(-1).text != ",":
+    if subject is None or subject.pos_ not in NOUNS or verb.i < subject.i + 5 or not parsed.follows_comma(verb):
         return []
     start = subject.i + 1
     if doc[start].text != "," or subject.left_edge.lower_ in ("a", "an") or is_quantified(subject):
