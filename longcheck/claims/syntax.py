@@ -60,7 +60,7 @@ class Parsed:
         named = first.pos_ != "DET" and first.ent_type_ not in ("", "DATE", "CARDINAL", "ORDINAL", "TIME")
         return piece.lowered() if start == 0 and common and not named else piece
 
-    def follows_comma(self, token: "Token") -> bool:
+    def follows_comma(self, token: Token) -> bool:
         return token.i > 0 and self.doc[token.i - 1].text == ","
 
     def is_enclosed(self, token: Token) -> bool:

@@ -150,7 +150,7 @@ def test_ids_keep_their_type():
         ('{"response": NaN}', "no response and no claims"),
         ('{"response": ["A."]}', "response must be a string"),
         ('{"id": true, "response": "A."}', "id must be a string or a number"),
-        ('{"response": "A.", "contexts": [{"url": "u"}]}', "contexts, item 1, `text`: field required"),
+        ('{"response": "A.", "contexts": [{"text": "a", "url": 1}]}', "contexts, item 1, `url`"),
         ('{"response": "A.", "contexts": ["a", 3]}', "contexts, item 2"),
     ],
     ids=lambda value: value[:20],
