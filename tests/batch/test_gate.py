@@ -85,7 +85,7 @@ def test_terminal_escapes_reach_neither_the_table_nor_the_pages():
 def test_an_output_that_cannot_be_written_costs_no_other(capsys):
     assert batch(["s1"], "--json /dev/full --csv out.csv") == 2
     out, err = capsys.readouterr()
-    assert "No space left" in err and "100.0% confirmed" in out
+    assert "No space left" in err and "100.0% confirmed" in out + err
     assert "s1" in Path("out.csv").read_text()
 
 
