@@ -42,12 +42,13 @@ def pasted_table(lines: Sequence[str], start: int = 0) -> list[list[Span]]:
     for mark in _DELIMITERS:
         header = _cells(lines[start], mark) if mark in lines[start] else []
         names = [lines[start][slice(*span)] for span in header]
-        if not _could_head(names) or (mark != "\t" and f"{mark} " in lines[start] and not _has_numbers(lines, start)):
+        is_spaced = mark != "\t" and f"{mark} " in lines[start]
+        if not _could_head(names) or (is_spaced and not _has_numbers(lines, start)):
             continue
         following = (_cells(lines[at], mark) for at in range(start + 1, len(lines)))
         rows = list(takewhile(lambda cells: len(cells) == len(header), following))  # noqa: B023 - used at once
         is_indented = any(first[0] == first[1] for first, *_ in rows[:1])
-        if len(rows) >= (1 if mark == "\t" or len(header) > 2 else 2) and not is_indented:
+        if len(rows) >= (1 if mark == "\t" or (len(header) > 2 and not is_spaced) else 2) and not is_indented:
             return [header, *rows]
     return []
 

@@ -86,6 +86,7 @@ def test_a_pasted_table_is_a_table_in_a_context_and_in_the_text(mark):
         "Sales were 1,000\nCosts were 2,000\nTax was 3,000",
         "1.\tOpen the lid\n2.\tPour the tea",
         "Oslo, Norway\nLyon, France\nCork, Ireland",
+        "Red, green, blue\nIt has, 3, parts\nIn all, 4",
         "Name:\tAda\nTown:\tDelft",
         "\tIt rained\n\tIt stopped",
     ],
