@@ -13,6 +13,7 @@ from longcheck.text.values import ValueComparison
 from longcheck.text.values.parsing import year_of
 
 _YEARS_UNTIL_STALE = 3
+_READ_WELL = ("", "rank", "date", "day of the year", "time of day")
 _PRESENT = re.compile(
     r"\b(?:currently|the current (?!of|in|is|flows)\w+|now|at present|presently|incumbent|latest|newest)\b",
     re.IGNORECASE,
@@ -28,10 +29,18 @@ class AllowedStances:
 def allowed_stances(claim: str, passage: Passage, comparisons: Sequence[ValueComparison]) -> AllowedStances:
     if _is_too_old(claim, passage, comparisons):
         return AllowedStances(False, False)
-    outcomes = {each.outcome for each in comparisons}
-    # "About 4,000" neither shows nor rules out 4,037. A bare year may still rule out a full date in other ways.
-    too_vague = any(each.outcome == "open" and each.claimed.unit != "date" for each in comparisons)
-    return AllowedStances(not outcomes & {"open", "differs"}, not too_vague or "differs" in outcomes)
+    # "About 4,000" neither shows nor rules out 4,037.
+    is_vague = any(_is_vague(each) for each in comparisons)
+    # Counts and dates are left to the reader: a passage has many of other things. It misreads scales and units.
+    differs = any(each.outcome == "differs" and each.claimed.unit not in _READ_WELL for each in comparisons)
+    return AllowedStances(
+        not (is_vague or differs), not is_vague or any(each.outcome == "differs" for each in comparisons)
+    )
+
+
+def _is_vague(comparison: ValueComparison) -> bool:
+    found = comparison.found
+    return comparison.outcome == "open" and found is not None and found.unit != "date" and found.manner != "plain"
 
 
 def _is_too_old(claim: str, passage: Passage, comparisons: Sequence[ValueComparison]) -> bool:

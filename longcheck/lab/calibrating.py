@@ -17,7 +17,7 @@ _BIASES = [step / 20 for step in range(60, -61, -1)]
 
 @dataclass(frozen=True)
 class Budget:
-    """The errors that may be made. Each bias is the boldest that keeps within all of its own."""
+    """The errors that may be made in each pack. Each bias is the boldest that keeps within all of its own."""
 
     false_supported: float
     """The share of the false claims that are shown as supported."""
@@ -25,22 +25,23 @@ class Budget:
     """The share of the claims shown as refuted that are true."""
 
 
-WEB_BUDGET = Budget(false_supported=0.09, true_among_refuted=0.15)
-OWN_BUDGET = Budget(false_supported=0.25, true_among_refuted=0.15)
+WEB_BUDGET = Budget(false_supported=0.115, true_among_refuted=0.22)
+OWN_BUDGET = Budget(false_supported=0.36, true_among_refuted=0.18)
 
 
 def fit_calibration(logits: Tensor, examples: Sequence[Example], budget: Budget) -> Calibration:
-    """Take the biases, for which each pack counts alike, then fit `p_true` by maximum likelihood."""
+    """Take the biases, then fit `p_true` by maximum likelihood, for which each pack counts alike."""
     labels = torch.tensor([example.is_true for example in examples])
     sizes = Counter(example.pack for example in examples)
     weights = torch.tensor([1 / sizes[example.pack] for example in examples])
+    packs = [torch.tensor([example.pack == name for example in examples]) for name in sizes]
     allowed = torch.tensor([[each.graph.may_support, True, each.graph.may_refute] for each in examples])
 
     def is_within_budget(calibration: Calibration, side: int) -> bool:
         shown = (calibration.probabilities(logits) * allowed)[:, side] >= THRESHOLD
-        if side == 0:
-            return bool(weights[shown & ~labels].sum() <= budget.false_supported * weights[~labels].sum())
-        return bool(weights[shown & labels].sum() <= budget.true_among_refuted * weights[shown].sum())
+        errors, among = (shown & ~labels, ~labels) if side == 0 else (shown & labels, shown)
+        most = budget.false_supported if side == 0 else budget.true_among_refuted
+        return all((errors & pack).sum() <= most * (among & pack).sum() for pack in packs)
 
     fitted = Calibration()
     for _ in range(3):  # each bias moves the other side a little
