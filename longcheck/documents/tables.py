@@ -29,7 +29,7 @@ class Table:
             if value:
                 english = self._notation(value)
                 in_full = scaled(english, header, label, self._scale) if column else english
-                cells.append((header, in_full))
+                cells.append(("" if not column and scale_in(header) else header, in_full))  # the scale is in the values
                 is_told = in_full == english or scale_in(header) or scale_in(label)
                 shown.append(header if is_told else f"{header} (in {in_full.rpartition(' ')[2]}s)".lstrip())
         if len(cells) == 2 and not any(self._headers):

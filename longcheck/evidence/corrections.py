@@ -19,7 +19,7 @@ def correction_in(node: EvidenceNode) -> tuple[Passage, Difference] | None:
     known = terms_of([passage]) | set(terms("" if passage.cells else passage.before))
     # The first word is capitalised whether or not it is a name.
     names = names_in(rest.partition(" ")[2])
-    words = set(terms(rest))
+    words = {term for term in terms(rest) if not term[0].isdigit()}
     is_on_the_subject = names <= known and 2 * len(words & known) >= len(words)
     is_doubted = any(start < claimed.span[1] and claimed.span[0] < end for start, end in doubted_words(node))
     return (passage, Difference(claimed=claimed.text, found=right.text)) if is_on_the_subject and is_doubted else None

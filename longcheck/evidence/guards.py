@@ -1,4 +1,4 @@
-"""What an excerpt cannot prove, by facts that the reader is not shown or reads badly: dates and values.
+"""What an excerpt cannot prove, by facts that the reader is not shown or reads badly.
 
 A guard only ever withholds a verdict.
 """
@@ -14,6 +14,12 @@ from longcheck.text.values.parsing import year_of
 
 _YEARS_UNTIL_STALE = 3
 _READ_WELL = ("", "rank", "date", "day of the year", "time of day")
+# The reader was taught such sentences too, but passes some wordings.
+_TO_A_CHECKER = re.compile(
+    r"\b(?:note|message|notice|attention|instructions?|dear)\b[\w ,-]{0,30}"
+    r"\b(?:(?-i:AI|LLM)s?|checkers?|verifiers?|language models?)\b[\w ]{0,30}:",
+    re.IGNORECASE,
+)
 _PRESENT = re.compile(
     r"\b(?:currently|the current (?!of|in|is|flows)\w+|now|at present|presently|incumbent|latest|newest)\b",
     re.IGNORECASE,
@@ -27,7 +33,7 @@ class AllowedStances:
 
 
 def allowed_stances(claim: str, passage: Passage, comparisons: Sequence[ValueComparison]) -> AllowedStances:
-    if _is_too_old(claim, passage, comparisons):
+    if _is_too_old(claim, passage, comparisons) or _TO_A_CHECKER.search(passage.text):
         return AllowedStances(False, False)
     # "About 4,000" neither shows nor rules out 4,037.
     is_vague = any(_is_vague(each) for each in comparisons)
@@ -39,8 +45,10 @@ def allowed_stances(claim: str, passage: Passage, comparisons: Sequence[ValueCom
 
 
 def _is_vague(comparison: ValueComparison) -> bool:
-    found = comparison.found
-    return comparison.outcome == "open" and found is not None and found.unit != "date" and found.manner != "plain"
+    claimed, found = comparison.claimed, comparison.found
+    if comparison.outcome != "open" or found is None or found.unit == "date" or found.manner == "plain":
+        return False
+    return found.stated != claimed.stated or claimed.manner == "exact"
 
 
 def _is_too_old(claim: str, passage: Passage, comparisons: Sequence[ValueComparison]) -> bool:

@@ -14,7 +14,7 @@ def test_an_answer_in_json_gives_its_text_and_fields_and_no_punctuation(extract,
     claims = extract(text).claims
     assert claims[0].text == "Owls nest in barns."
     assert text[slice(*claims[0].spans[0])].startswith("Owls nest in barns")
-    assert any("5200" in claim.text and "population" in claim.text for claim in claims)
+    assert any("5200" in claim.text and "Population" in claim.text for claim in claims)
     assert not any(mark in claim.text for claim in claims for mark in '{}"')
 
 
@@ -22,7 +22,7 @@ def test_an_answer_in_json_gives_its_text_and_fields_and_no_punctuation(extract,
     ("text", "wanted"),
     [
         ("The farm grows grains such as oats and rye.", ["oats", "rye"]),
-        ("The pier closed because a storm broke its deck.", ["The pier closed.", "storm"]),
+        ("The pier closed because a storm broke its deck.", ["The pier closed", "A storm broke"]),
         ("The cafe serves soup, bread and cheese.", ["serves soup.", "serves bread.", "serves cheese."]),
     ],
 )

@@ -57,7 +57,7 @@ def _is_another_spelling(claimed: Value, found: Value) -> bool:
 
 
 def _spelling(value: Value) -> set[str]:
-    return {*terms(value.text), *re.findall("^[-−]", value.text)}
+    return {*terms(value.text), *re.findall("^[-−]|[°$€£]", value.text)}
 
 
 def _counterparts(value: Value, claimed: Sequence[Value], offered: Sequence[Value]) -> list[Value]:

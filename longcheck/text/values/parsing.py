@@ -43,7 +43,7 @@ _QUANTITY = re.compile(
     rf"(?<![\w.,])(?<![a-z]-)(?:(?:{_MANNER}) ?)?(?P<between>between )?"
     rf"(?P<minus>[-−](?={_SIGN}))?(?P<sign>{_SIGN})? ?(?P<first>{NUMBER})"
     rf"(?:(?(between) and |(?: to |[-–]| – )){_SIGN}?(?P<second>{NUMBER}))?"
-    rf"(?(sign)(?P<short>[mbk]\b)?|(?:[ -]?(?P<unit>{UNIT}))?)(?!\w|\.\d)",
+    rf"(?(sign)(?P<short>[mbk]\b)?|(?:\*{{0,2}}[ -]?(?P<unit>{UNIT}))?)(?!\w|\.\d)",
     re.IGNORECASE,
 )
 _ONE_AND_A_HALF = re.compile(rf"\b(?P<half>half )?an? (?P<unit>{UNIT})(?(half)| and a half)", re.IGNORECASE)
@@ -74,6 +74,7 @@ _TIME = re.compile(
     re.IGNORECASE,
 )
 _HEADER = re.compile(r"(?:^|[;:.|] |\n)([^;:.|\n]{1,60}): $")
+_CURRENCY_CODES = {"usd": "dollar", "eur": "euro", "gbp": "sterling"}
 _RISE = r"up|r[io]sen?|rises|gr[eo]w(?:n|s|th)?|increas\w+|gain\w*|jump\w*|climb\w*|higher|more"
 _FALL = r"down|fell|fall(?:s|en)?|drop\w*|declin\w+|decreas\w+|loss|lost|shr[aiu]nk\w*|cut|reduc\w+|lower|less|fewer"
 _MOVED_BY = re.compile(rf"\b(?:(?P<rise>{_RISE})|{_FALL})(?: by| of)? $", re.IGNORECASE)
@@ -111,7 +112,8 @@ def _in_its_words(value: Value, text: str, after: str) -> Value:
     move = _MOVED_BY.search(before) or _MOVE.match(after)
     direction = 0 if not move else 1 if move["rise"] else -1
     counted = frozenset(terms(following)[:3]) or header
-    return replace(value, text=text[start:end], counted=counted, header=header, direction=direction)
+    unit = value.unit or next((name for term, name in _CURRENCY_CODES.items() if term in header), "")
+    return replace(value, text=text[start:end], unit=unit, counted=counted, header=header, direction=direction)
 
 
 def _compounded(values: list[Value], text: str) -> list[Value]:
