@@ -7,6 +7,7 @@ from longcheck.cache import Cache
 from longcheck.retrieval import sources
 from longcheck.retrieval.web.addresses import Sites
 from longcheck.retrieval.web.transfer import HttpResponse
+from longcheck.settings import Settings
 
 URL = "http://127.0.0.1/notes"
 BUILT = "The lighthouse was built in 1871."
@@ -18,6 +19,6 @@ def test_a_released_index_is_made_anew_from_its_sources_once(tmp_path, monkeypat
     monkeypatch.setattr(sources, "page_from_bytes", lambda body, **how: read.append(body) or parse(body, **how))
     downloads = {URL: HttpResponse(URL, "text/plain", BUILT.encode())}
     for _ in range(2):
-        found = sources.Sources([URL], downloads, Sites(), Cache(tmp_path / "cache"))
+        found = sources.Sources(Settings(sources=[URL]), downloads, Sites(), Cache(tmp_path / "cache"))
         assert [passage.text for passage in found.index.find("lighthouses", 5)] == [BUILT]
         assert (len(read), found.warnings) == (1, ())

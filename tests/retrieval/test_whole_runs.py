@@ -131,8 +131,10 @@ def test_ctrl_c_ends_a_stalled_run_and_keeps_what_was_fetched(web, tmp_path):
     assert set(searched) - set(map(name_of, web.asked))
 
 
-@pytest.mark.parametrize(("trust_in_rival", "verdict"), [(0.2, "supported"), (0.5, "unverifiable"), (1.0, "refuted")])
-def test_between_sources_that_disagree_only_a_better_standing_decides(web, trust_in_rival, verdict):
+@pytest.mark.parametrize(
+    ("trust_in_rival", "verdict"), [(0.2, "supported"), (0.5, "unverifiable"), (1.0, "unverifiable")]
+)
+def test_a_page_that_disagrees_withholds_support_unless_it_is_trusted_less(web, trust_in_rival, verdict):
     rival = web.page("/rival", "The Holm ferry has room for 450 passengers.").replace("127.0.0.1", "localhost")
     results = [SearchResult(url=url, title="Ferry", snippet="") for url in (f"{web.url}/ferry", rival)]
     provider = SimpleNamespace(search=lambda query, language: results)

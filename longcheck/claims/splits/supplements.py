@@ -35,8 +35,17 @@ def split_addition(parsed: Parsed) -> list[Draft]:
         if opens and not parsed.is_enclosed(token):
             is_complete = all(each.head.i < token.i or each.is_punct for each in doc[: token.i])
             ends_well = token.nbor(-1).pos_ not in ("ADP", "AUX", "CCONJ", "SCONJ", "DET", "PART")
-            return [parsed.cut(0, token.i), parsed.draft] if is_complete and ends_well else []
+            return [parsed.cut(0, token.i), _addition(parsed, token.i)] if is_complete and ends_well else []
     return []
+
+
+def _addition(parsed: Parsed, comma: int) -> Draft:
+    """A plural verb ties "which" to the noun before it, so that the addition need not repeat an error of the rest."""
+    noun, _, link, verb = parsed.doc[comma - 1 : comma + 3]
+    is_bare = not any(token.pos_ == "ADP" for token in parsed.doc[parsed.root.i : comma])
+    if link.lower_ == "which" and verb.tag_ == "VBP" and noun.tag_ == "NNS" and is_bare:
+        return joined("the", noun.text, parsed.cut(verb.i))
+    return parsed.draft
 
 
 def split_insertion(parsed: Parsed) -> list[Draft]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 
 from longcheck.claims.collector import ClaimCollector
 from longcheck.claims.draft import Draft
@@ -29,10 +28,10 @@ class Outline:
         self._collector = collector
         self._grammar = collector.grammar
         self._question = last_question(question)
+        mentions = mentions_in_question(self._question, self._grammar)
         # "When did it open?" is about what an earlier turn named.
-        earlier = (last_question(turn) for turn in reversed(turns_of(question)[:-1]))
-        named = (mentions_in_question(turn, self._grammar) for turn in chain([self._question], earlier))
-        collector.memory.note_topic(next(filter(None, named), []))
+        earlier = (mentions_in_question(last_question(turn), self._grammar) for turn in turns_of(question)[-2::-1])
+        collector.memory.note_topic(mentions or next((each for each in earlier if each and each[0].named), []))
         topic = collector.memory.topic()
         self._headings = {0: LeadIn(subject=topic.name if topic else "")}
         self._lead_ins: dict[int, LeadIn] = {}
