@@ -70,6 +70,7 @@ def test_falls_times_and_degrees_are_values(claim, passage, outcome):
         ("Sales were up 15%.", "Sales were down 31%.", None),
         ("The inn has 12 rooms.", "The inn has 20 rooms upstairs and 9 rooms below.", None),
         ("The inn has 12 rooms.", "The inn has 20 rooms and 9 tables.", "20"),
+        ("It opens on Friday from 4 PM.", "Friday: 16:0-22:30.", None),
         ("The inn has 12 rooms.", "The inn has 9 tables.", None),
     ],
 )

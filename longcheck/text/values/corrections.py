@@ -29,7 +29,8 @@ def correction_for(claim: str, passages: Sequence[str]) -> tuple[Value, Value, i
 
 
 def _could_replace(found: Value, claimed: Value, claim: str) -> bool:
-    alike = in_unit(found, claimed.unit)
+    # Opening hours pair many times with many days.
+    alike = None if claimed.unit == "time of day" else in_unit(found, claimed.unit)
     if alike is None or relation(claimed, alike) != "differs" or found.direction * claimed.direction < 0:
         return False
     is_in_claim = any(other.text == found.text for other in values_in(claim))
