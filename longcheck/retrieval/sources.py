@@ -102,7 +102,7 @@ class Sources:
         except (FileNotFoundError, ValueError):  # also how tantivy reports the damage that it notices
             shutil.rmtree(folder)
             now = self._load(PassageIndex(folder), notes := _Notes())
-        if now != notes:
+        if now != notes or not now.checksums:
             path.write_text(
                 now.model_copy(update={"checksums": _checksums(folder)}).model_dump_json(), encoding="utf-8"
             )
