@@ -53,7 +53,9 @@ def test_one_huge_input_does_not_drown_the_others_in_int8(dtype):
     rows[:, 0], weight[:, 0], rows[1] = 40, 0, 0
     product = quick_linear(weight.to(dtype), bias.to(dtype), int8=True)(rows.to(dtype))
     exact = rows @ weight.T + bias
-    assert (product - exact).norm() < 0.04 * exact.norm()
+    # Without VNNI the weights have 7 bits, which doubles the error.
+    has_vnni = any(map(torch.cpu.get_capabilities().get, ("avx512_vnni", "avx_vnni")))
+    assert (product - exact).norm() < (0.04 if has_vnni else 0.08) * exact.norm()
 
 
 @pytest.mark.parametrize(
