@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import lxml.html
 import pytest
-from support.batches import WordChecker, read_lines, write_rows
+from support.batches import WordChecker, checker_replaced_by, read_lines, write_rows
 
 from longcheck.batch import index
 from longcheck.cli import main
@@ -15,10 +15,10 @@ from longcheck.report.stored import parse_report
 
 
 @pytest.fixture(autouse=True)
-def checkers(monkeypatch):
+def checkers():
     made = []
-    monkeypatch.setattr("longcheck.checker.Checker", lambda *a, **k: made.append(WordChecker(*a, **k)) or made[-1])
-    return made
+    with checker_replaced_by(lambda *a, **k: made.append(WordChecker(*a, **k)) or made[-1]):
+        yield made
 
 
 def batch(answers, *options):

@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support.batches import WordChecker, report_of, write_rows
+from support.batches import WordChecker, checker_replaced_by, report_of, write_rows
 
 from longcheck.batch.cluster import Cluster
 from longcheck.cli import main
@@ -18,8 +18,9 @@ from longcheck.settings import Settings
 
 
 @pytest.fixture(autouse=True)
-def word_checker(monkeypatch):
-    monkeypatch.setattr("longcheck.checker.Checker", WordChecker)
+def word_checker():
+    with checker_replaced_by(WordChecker):
+        yield
 
 
 def batch(answers, options=""):

@@ -1,8 +1,11 @@
 """Rows, results and a checker without models, for testing what happens around the checks."""
 
 import json
+import sys
+from contextlib import contextmanager
 from pathlib import Path
 
+import longcheck.checker
 from longcheck.batch.results import Result, Stamp
 from longcheck.errors import InputError
 from longcheck.records import CheckedClaim, Counts, Evidence, Failure, Report
@@ -41,6 +44,16 @@ def report_of(text, question=""):
 
 def results_of(*texts, run="run"):
     return [Result(batch=Stamp(run=run), id=number, report=report_of(text)) for number, text in enumerate(texts, 1)]
+
+
+@contextmanager
+def checker_replaced_by(stand_in):
+    real, longcheck.checker.Checker = longcheck.checker.Checker, stand_in
+    yield
+    # A module that was first imported meanwhile has bound the stand-in too.
+    for name, module in list(sys.modules.items()):
+        if name.startswith("longcheck.") and vars(module).get("Checker") is stand_in:
+            module.Checker = real
 
 
 class WordChecker:
