@@ -56,6 +56,9 @@ def train_command(
 @click.option("--constructed", default=0, type=click.IntRange(0), metavar="N", help="Add N constructed examples.")
 @click.option("--seed", default=0, show_default=True, help="The seed of the samples and the training.")
 @click.option("--nli-model", metavar="NAME", help="The entailment encoder: a hub name or a folder.")
+@click.option(
+    "--start-from", "reader", type=click.Path(dir_okay=False, path_type=Path), help="A reader to train further."
+)
 @cache_dir_option
 def train_reader_command(packs: Sequence[str], out: Path, constructed: int, seed: int, **options: Any) -> Status:
     """Train the reader's adapter.

@@ -159,18 +159,57 @@ def _changed_bound(sentence: _Sentence, others: Sequence[_Sentence], chance: ran
 
 def _dropped_condition(sentence: _Sentence, others: Sequence[_Sentence], chance: random.Random) -> Iterator[_Pair]:
     holds_now = any(token.tag_ in ("MD", "VBZ", "VBP") for token in (sentence.root, *sentence.root.lefts))
-    if not holds_now or len(sentence.text) > 80 or "," in sentence.text:
-        return
-    number, text = chance.randrange(2, 90), sentence.text
+    if holds_now and len(sentence.text) <= 80 and "," not in sentence.text:
+        yield from _with_and_without_condition(sentence.text, sentence.clause, chance)
+
+
+def _dropped_term(sentence: _Sentence, others: Sequence[_Sentence], chance: random.Random) -> Iterator[_Pair]:
+    """The packs seldom state the terms of an offer, where a condition matters most."""
+    frame, things = chance.choice(wordings.OFFERS)
+    clause = frame.format(chance.choice(things))
+    yield from _with_and_without_condition(clause[0].upper() + clause[1:], clause, chance)
+
+
+def _with_and_without_condition(text: str, clause: str, chance: random.Random) -> Iterator[_Pair]:
+    number = chance.randrange(2, 90)
     first, second, other = (each.format(n=number) for each in chance.choice(wordings.CONDITIONS))
     first, second = chance.sample([first, second], 2)
     afterwards = f"{text}. {chance.choice(wordings.LIMITS_AFTER).format(x=first)}"
-    source = chance.choice([f"{text} {first}"] * 3 + [f"{first.capitalize()}, {sentence.clause}", afterwards])
-    yield _unsettled(source, text) if chance.random() < 0.7 else _not_supported(source, f"{text} {other}", other)
+    otherwise = f"{text} {first}{chance.choice(wordings.OTHERWISE)}"
+    source = chance.choice([f"{text} {first}"] * 3 + [f"{first.capitalize()}, {clause}", afterwards, otherwise])
+    yield _unsettled(source, text) if chance.random() < 0.85 else _not_supported(source, f"{text} {other}", other)
     if chance.random() < 0.5:
         yield _supported(source, f"{text} {second}")
     else:
-        yield _supported(f"{text}, {chance.choice(wordings.HARMLESS_ADDITIONS).format(n=number)}", text)
+        yield _supported(text + chance.choice(wordings.HARMLESS_ADDITIONS).format(n=number), text)
+
+
+def _own_condition(sentence: _Sentence, others: Sequence[_Sentence], chance: random.Random) -> Iterator[_Pair]:
+    """A closing clause of the sentence itself: a condition cannot be dropped, but a reason can."""
+    last = [
+        each for each in sentence.root.rights if each.dep_ == "advcl" and each.right_edge.i == len(sentence.doc) - 2
+    ]
+    if last and (clause := _phrase(last[0])).start > 3:
+        rest = sentence.text[: clause.start_char].rstrip(", ")
+        if clause[0].lower_ in ("if", "unless", "provided", "only"):
+            yield _unsettled(sentence.text, rest)
+            yield _supported(sentence.text, f"{clause.text[0].upper()}{clause.text[1:]}, {rest[0].lower()}{rest[1:]}")
+        elif clause[0].lower_ in ("because", "although", "though") and chance.random() < 0.5:
+            yield _supported(sentence.text, rest)
+
+
+def _direction(sentence: _Sentence, others: Sequence[_Sentence], chance: random.Random) -> Iterator[_Pair]:
+    """Code checks the size of a change, and leaves its direction to the reader."""
+    unit = 10 ** chance.randrange(3)
+    first, second = (each * unit for each in chance.sample(range(11, 99), 2))
+    year = chance.randrange(1995, 2025)
+    facts = {"m": chance.choice(wordings.MEASURES), "a": f"{first:,}", "b": f"{second:,}", "x": year, "y": year + 1}
+    source = chance.choice(wordings.TWO_YEARS).format(**facts)
+    right, wrong = (wordings.RISES, wordings.FALLS) if first < second else (wordings.FALLS, wordings.RISES)
+    frame = chance.choice(wordings.CHANGES).format(**facts, d=f"{abs(first - second):,}")
+    yield _supported(source, frame.replace("*", chance.choice(right)))
+    verb = chance.choice(wrong)
+    yield _refuted(source, frame.replace("*", verb), verb)
 
 
 def _plan_as_done(sentence: _Sentence, others: Sequence[_Sentence], chance: random.Random) -> Iterator[_Pair]:
@@ -271,5 +310,6 @@ def _neighbouring_number(sentence: _Sentence, others: Sequence[_Sentence], chanc
 _KINDS: tuple[Callable[[_Sentence, Sequence[_Sentence], random.Random], Iterator[_Pair]], ...] = (
     *(_changed_bound, _dropped_condition, _plan_as_done, _quoted_myth, _another_subject),
     *(_swapped_roles, _namesake, _instruction, _pronoun, _another_year, _neighbouring_number),
-    *(_dropped_condition, _plan_as_done, _another_subject),
+    *(_dropped_term, _plan_as_done, _another_subject, _own_condition, _direction),
+    *(_dropped_term, _swapped_roles, _dropped_condition, _dropped_term),
 )

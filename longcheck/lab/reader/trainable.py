@@ -13,6 +13,7 @@ from longcheck.lab.reader.examples import ReaderExample
 from longcheck.models.encoders import LONGEST_READING, prepare_tokenizer, stance_order
 from longcheck.models.linear import quick_linear
 from longcheck.models.packed import ModelWeights, PackedTransformer, can_pack
+from longcheck.models.reader_adapter import ReaderAdapter
 from longcheck.models.runtime import Runtime, choose_runtime
 from longcheck.records import Span
 from longcheck.settings import Settings
@@ -87,6 +88,10 @@ class TrainableReader:
     def tensors(self) -> dict[str, Tensor]:
         """As an adapter stores them."""
         return {name: tensor * _SCALE if name.endswith(".up") else tensor for name, tensor in self.parameters.items()}
+
+    def start_from(self, adapter: ReaderAdapter) -> None:
+        for name, tensor in self.parameters.items():
+            tensor.data.copy_(adapter.tensors[name].float() / (_SCALE if name.endswith(".up") else 1))
 
     def losses(self, example: ReaderExample) -> Tensor:
         """On its stance, its words and its quotes."""

@@ -32,14 +32,55 @@ CONDITIONS = (
     _each("unless a fee of ${n} is owed|except when a ${n} fee is owed|even if a fee is owed"),
     _each("for patients with kidney disease|in kidney patients|for pregnant patients"),
     _each("within {n} miles of the centre|up to {n} miles from the centre|abroad"),
+    _each("for bookings above ${n}|when the booking comes to more than ${n}|for any booking"),
+    _each("for up to {n} days after purchase|within {n} days of buying|at any time"),
+    _each("with proof of purchase|if you show the receipt|without a receipt"),
+    _each("for groups of {n} or more|when at least {n} people come|for single visitors"),
+    _each("for students|if you are a student|for pensioners"),
+    _each("on selected models|for some models|on every model"),
+    _each("when you pay by direct debit|with payment by direct debit|when you pay in cash"),
+    _each("before {n} weeks have passed|in the first {n} weeks|after {n} weeks"),
+    _each("for items under {n} kg|if the item weighs less than {n} kg|for items of any weight"),
+    _each("with a two-year contract|if you sign up for two years|with no contract"),
 )
 LIMITS_AFTER = _each(
     "That applies only {x}.|This holds only {x}.|But only {x}.|This is the case only {x}, and not otherwise."
 )
-HARMLESS_ADDITIONS = _each(
-    "as the guide explains|according to the handbook|which many people find useful|as it has been for {n} years|"
-    "and there are no exceptions|whatever the season|as described on page {n}|which is good to know|in every case"
+OTHERWISE = _each(
+    "; otherwise a fee applies|; in other cases the usual rules hold|, but not otherwise|. Beyond that, it costs extra"
 )
+HARMLESS_ADDITIONS = (
+    *_each(
+        ", as the guide explains|, according to the handbook|, which many people find useful|, whatever the season|"
+        ", as it has been for {n} years|, and there are no exceptions|, as described on page {n}|, in every case|"
+        "; our staff will gladly help|. Call extension {n} with any questions"
+    ),
+    *(f" {each}" for each in _each("for everyone|at all {n} of our sites|on every plan|under our policy|at any time")),
+)
+_SERVICES = _each(
+    "parking|installation|breakfast|postage|admission|the shuttle|repair|gift wrapping|the first lesson|storage|support"
+)
+_ACTS = _each(
+    "change your seat|return the item|bring a dog|work from home|pause the subscription|get a refund|use the pool|"
+    "withdraw the money|check in early|take unpaid leave|renew online|transfer the ticket|keep your number"
+)
+OFFERS = (
+    *((frame, _SERVICES) for frame in _each("{} costs nothing|{} is free|{} is included|{} is half price")),
+    *((frame, _SERVICES) for frame in _each("we offer {} at no charge|there is no fee for {}")),
+    *((frame, _ACTS) for frame in _each("you can {}|you may {}|customers can {}|it is possible to {}")),
+    *((frame, _ACTS) for frame in _each("you can {} at no cost|you are allowed to {}|you can {} without a penalty")),
+)
+
+MEASURES = _each(
+    "Attendance|Membership|Output|The number of complaints|Enrolment|Staffing|The backlog|Turnover|The harvest|Traffic"
+)
+TWO_YEARS = _each(
+    "{m} was {a} in {x} and {b} in {y}.|{m} stood at {b} in {y}, against {a} in {x}.|{m}: {x}: {a}; {y}: {b}.|"
+    "{m} went from {a} in {x} to {b} a year later.|Year: {x}; {m}: {a}. Year: {y}; {m}: {b}."
+)
+CHANGES = _each("{m} * by {d} in {y}|{m} * between {x} and {y}|{m} * by {d} from {x} to {y}|{m} * to {b} in {y}")
+RISES = _each("rose|grew|increased|went up|climbed")
+FALLS = _each("fell|shrank|decreased|went down|dropped")
 
 PLANS = _each(
     "will|plans to|planned to|is set to|is due to|intends to|hopes to|is expected to|was scheduled to|aims to|"
