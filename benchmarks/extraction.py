@@ -13,7 +13,8 @@ from pathlib import Path
 
 from longcheck.claims.rules import RuleDecomposer
 from longcheck.documents.markdown import parse_markdown
-from longcheck.models.parser import INSTALL_COMMAND, load_parser
+from longcheck.models.parser import find_parser
+from longcheck.settings import Settings
 
 SHORT, LONG = 5_000, 50_000
 PARTS = LONG // SHORT
@@ -42,9 +43,7 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("pack", type=Path)
     paragraphs = paragraphs_of(arguments.parse_args().pack, LONG)
-    parser = load_parser(download=False)
-    if parser is None:
-        raise SystemExit(f"run first: {INSTALL_COMMAND}")
+    parser = find_parser(Settings(), print).load()
     decomposer = RuleDecomposer(parser)
     seconds_for(decomposer, paragraphs[:5])
     # Every tenth paragraph, so that the short text is as hard as the long one.

@@ -15,6 +15,7 @@ from longcheck.claims.decomposer import Decomposer
 from longcheck.claims.long_sentences import LONGEST_CLAIM
 from longcheck.errors import CheckError
 from longcheck.models.chat import Chat, open_chat
+from longcheck.models.parser import NoParserError, Parser, find_parser
 from longcheck.records import Extraction, Usage
 from longcheck.settings import Settings
 from longcheck.text.language import language_of
@@ -51,9 +52,15 @@ class Engine(ABC):
     @property
     def parser(self) -> str | None:
         """The version of spaCy's model, where it finds the claims."""
-        from longcheck.models.parser import parser_version
+        return self._parser.version if self._parser else None
 
-        return parser_version(download=not self._settings.offline, cache_dir=self._settings.cache_dir)
+    @cached_property
+    def _parser(self) -> Parser | None:
+        try:
+            return find_parser(self._settings, self._notify)
+        except NoParserError as error:
+            self._notify(str(error))
+            return None
 
     @property
     def usage(self) -> Usage:
@@ -77,12 +84,10 @@ class Engine(ABC):
 
     def _open_decomposer(self) -> Decomposer:
         from longcheck.claims.rules import RuleDecomposer
-        from longcheck.models.parser import load_parser
         from longcheck.models.sentence_classifier import SentenceClassifier
 
-        settings = self._settings
-        parser = load_parser(download=not settings.offline, cache_dir=settings.cache_dir)
-        classifier = SentenceClassifier(offline=settings.offline, notify=self._notify)
+        parser = self._parser.load() if self._parser else None
+        classifier = SentenceClassifier(offline=self._settings.offline, notify=self._notify)
         return RuleDecomposer(parser, classifier.probabilities, self._bears_out)
 
     def _bears_out(self, text: str, claim: str) -> bool:

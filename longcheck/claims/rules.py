@@ -10,13 +10,13 @@ from longcheck.claims.structure.outline import Outline
 from longcheck.claims.structure.questions import last_question
 from longcheck.claims.syntax import Classify, Grammar
 from longcheck.documents.json_values import json_value
-from longcheck.models.parser import INSTALL_COMMAND, PARSER_MODEL
+from longcheck.models.parser import PARSER_MODEL
 from longcheck.records import Document, Extraction, Skipped
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-NO_PARSER = f"spaCy's {PARSER_MODEL} is missing, so whole sentences were checked. To mend it, run: {INSTALL_COMMAND}"
+NO_PARSER = f"spaCy's {PARSER_MODEL} is missing, so whole sentences were checked. To mend it, run: longcheck download"
 
 
 class RuleDecomposer:

@@ -5,18 +5,18 @@ from typing import Any
 import click
 
 from longcheck.cli.console import tell
-from longcheck.cli.options import encoder_options, settings_from
+from longcheck.cli.options import cache_dir_option, encoder_options, settings_from
 from longcheck.cli.status import Status
-from longcheck.errors import InputError
 
 
 @click.command("download")
 @click.option("--model", metavar="hf:NAME", help="Fetch this local LLM too.")
+@cache_dir_option
 @encoder_options
 def download_command(**options: Any) -> Status:
     """Fetch the models ahead of time."""
     from longcheck.models.hub import model_folder
-    from longcheck.models.parser import INSTALL_COMMAND, load_parser
+    from longcheck.models.parser import find_parser
     from longcheck.settings import NESTED_MODEL, SENTENCE_MODEL
 
     settings = settings_from(options)
@@ -27,7 +27,6 @@ def download_command(**options: Any) -> Status:
         names.append(settings.model.removeprefix("hf:"))
     for name in names:
         model_folder(name, offline=False, notify=tell)
-    if load_parser() is None:
-        raise InputError(f"the encoders are ready, but spaCy's English model could not be had: run {INSTALL_COMMAND}")
+    find_parser(settings.model_copy(update={"offline": False}), tell).load()
     tell("the models are ready")
     return Status.DONE

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 from longcheck.errors import InputError
+from longcheck.records import Passage
 from longcheck.text.urls import host_of
 
 OWN = 1.0
+REFERENCE_WORK = 0.8
 UNKNOWN = 0.5
 _TIERS = {
     0.9: (
@@ -13,7 +15,7 @@ _TIERS = {
         "gov.cn edu.cn ac.cn cas.cn gov.hk edu.hk gov.tw edu.tw un.org worldbank.org oecd.org imf.org nature.com "
         "science.org thelancet.com nejm.org bmj.com cochrane.org"
     ),
-    0.8: (
+    REFERENCE_WORK: (
         "wikipedia.org britannica.com reuters.com apnews.com bbc.com bbc.co.uk nytimes.com theguardian.com npr.org "
         "xinhuanet.com news.cn people.com.cn caixin.com sciencedirect.com springer.com ieee.org acm.org "
         "mayoclinic.org snopes.com politifact.com factcheck.org fullfact.org"
@@ -34,8 +36,11 @@ class Authority:
         if wrong := [domain for domain in extra if "/" in domain]:
             raise InputError(f"setting authority: give a domain such as example.org, not {wrong[0]}")
 
-    def of(self, url: str, *, own: bool = False) -> float:
+    def of(self, passage: Passage) -> float:
         """The entry for the longest matching end of the host name decides."""
-        labels = host_of(url).rstrip(".").split(".")
+        if passage.own:
+            return OWN
+        labels = host_of(passage.url).rstrip(".").split(".")
         domains = (".".join(labels[start:]) for start in range(len(labels)))
-        return OWN if own else next((self._table[domain] for domain in domains if domain in self._table), UNKNOWN)
+        unlisted = REFERENCE_WORK if passage.archived else UNKNOWN
+        return next((self._table[domain] for domain in domains if domain in self._table), unlisted)

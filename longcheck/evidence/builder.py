@@ -55,7 +55,7 @@ class Builder:
             excerpt=selection.excerpt,
             lead=lead,
             relevance=relevance,
-            authority=self.authority.of(lead.url, own=lead.own),
+            authority=self.authority.of(lead),
             comparisons=tuple(comparisons),
             allowed=allowed_stances(claim, lead, comparisons),
             nli=nli,

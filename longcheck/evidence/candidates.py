@@ -37,7 +37,7 @@ class Candidates:
         """Those that are new. Of a passage that stands on several sites, that is the most authoritative copy."""
         known = set(self.passages)
         fresh = [passage for passage in dict.fromkeys(found) if passage not in known]
-        by_trust = sorted(fresh, key=lambda passage: -authority.of(passage.url, own=passage.own))
+        by_trust = sorted(fresh, key=lambda passage: -authority.of(passage))
         originals: dict[str, Passage] = {}
         for passage in (*self.passages, *by_trust):
             originals.setdefault(_wording(passage.text), passage)

@@ -17,6 +17,6 @@ def pool_by_words(hits: Hits, authority: Authority) -> Pool:
     for passage in candidates.unseen(hits.passages, authority):
         candidates.passages.append(passage)
         share = len(wanted & set(terms(f"{passage.title} {passage.text}"))) / max(1, len(wanted))
-        candidates.relevance[passage] = quality_of(share, share, authority.of(passage.url, own=passage.own))
+        candidates.relevance[passage] = quality_of(share, share, authority.of(passage))
     best = sorted(candidates.relevance.items(), key=lambda item: -item[1])[:_POOL_SIZE]
     return Pool(tuple(plain_evidence(hits.claim, passage, quality) for passage, quality in best), candidates=candidates)

@@ -13,6 +13,16 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 # Release 0.2.0 stored models without their subfolders. These two are known to need none, so they cost no new request.
 MEAN_POOLED = ("sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/all-MiniLM-L12-v2")
 
+# The shipped weights were trained over these very files.
+REVISIONS = {
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": "1427fd652930e4ba29e8149678df786c240d8825",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/all-MiniLM-L12-v2": "a50ef00143b4d5391434df20ae11632588ac25be",
+}
+
 _COMPANIONS = ["*.json", "*.txt", "*.model", "*.jinja"]
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
 
@@ -23,8 +33,11 @@ def model_folder(name: str, *, offline: bool, notify: Callable[[str], None]) -> 
         return Path(name).expanduser()
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
+    revision = REVISIONS.get(name)
     try:
-        config = try_to_load_from_cache(name, "config.json")
+        config = try_to_load_from_cache(name, "config.json", revision=revision)
+        if offline and not config:  # release 0.2.0 stored whichever revision was the newest
+            config = try_to_load_from_cache(name, "config.json")
         if isinstance(config, str) and _is_whole(Path(config).parent):
             folder = Path(config).parent
             if not offline and name not in MEAN_POOLED and missing_modules(folder):
@@ -34,11 +47,11 @@ def model_folder(name: str, *, offline: bool, notify: Callable[[str], None]) -> 
         if offline:
             raise InputError(f"the model {name} is not on this machine: run `longcheck download` without --offline")
         notify(f"downloading {name} from huggingface.co (once)")
-        folder = Path(snapshot_download(name, allow_patterns=_COMPANIONS, ignore_patterns="*/*"))
+        folder = Path(snapshot_download(name, revision=revision, allow_patterns=_COMPANIONS, ignore_patterns="*/*"))
         _download_modules(name, folder)
         # The weights come last, so that their presence shows the download to be whole.
         for wanted in _WEIGHTS:
-            folder = Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns="*/*"))
+            folder = Path(snapshot_download(name, revision=revision, allow_patterns=wanted, ignore_patterns="*/*"))
             if _is_whole(folder):
                 return folder
     except InputError:

@@ -48,6 +48,8 @@ class ParsedPage(Record):
     """One of the user's own files or a row's contexts, which are trusted."""
     snippet: bool = False
     """The page could not be had, so this is only the search engine's excerpt."""
+    archived: bool = False
+    """An article of a Kiwix archive, which is trusted as a reference work."""
     unread: tuple[str, ...] = ()
     """What of it could not be read, or only by a guess."""
 
@@ -68,5 +70,6 @@ class Passage:
     date: str | None = None
     own: bool = False
     snippet: bool = False
+    archived: bool = False
     position: int = 0
     """Its number among its page's passages."""

@@ -39,7 +39,7 @@ def site_of(url: str | None) -> str:
     parts = _split(url or "")
     if parts and parts.scheme in ("http", "https") and parts.hostname:
         return parts.hostname.removeprefix("www.")
-    if parts and parts.scheme == "file":
+    if parts and parts.scheme in ("file", "zim"):
         return unquote(parts.path).rpartition("/")[2]
     return re.sub(r"^context:(?=\d+$)", "context ", url or "")
 

@@ -15,7 +15,7 @@ from longcheck.records import Paragraph, ParsedPage, Passage, SearchResult, Usag
 from longcheck.retrieval.copies import CopyFinder
 from longcheck.retrieval.index import PassageIndex
 from longcheck.retrieval.own import OwnPages
-from longcheck.retrieval.web import limits
+from longcheck.retrieval.web import limits, wikimedia
 from longcheck.retrieval.web.session import WebSession
 from longcheck.settings import Settings
 from longcheck.text.urls import is_web_url, without_fragment
@@ -37,8 +37,11 @@ class DocumentRetriever:
         """The web pages that may serve as evidence. One opened only for a citation is not among them."""
         self._references_tried: set[str] = set()
         self._unread: dict[str, CheckError] = {}
+        self._causes: dict[str, CheckError | None] = {}
+        """For each search that found pages: why none could be read, or None if one was."""
+        self._faults: set[str] = set()
         self._copies: dict[ParsedPage, bool] = {}
-        self._warnings = list(own.warnings)
+        self._warnings: list[str] = []
 
     @property
     def usage(self) -> Usage:
@@ -46,12 +49,13 @@ class DocumentRetriever:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        found = [*self._warnings, self._cache.problem]
+        found = [*self._own.warnings, *self._warnings, self._cache.problem]
         for reason, count in Counter(error.message for error in self._unread.values()).items():
             pages = "1 page" if count == 1 else f"{count} pages"
             found.append(f"only the search engine's snippet of {pages} could be read: {reason}")
         copies = [page.url for page, is_copy in self._copies.items() if is_copy]
         found += [f"{url} is a copy of the checked text, so it was not used as evidence" for url in copies]
+        found.append(wikimedia.advice([*filter(None, found), *self._faults]))
         return tuple(dict.fromkeys(filter(None, found)))
 
     @property
@@ -62,7 +66,10 @@ class DocumentRetriever:
         if not self._session.can_search:
             return []
         reusable = self._evidence_urls if self._settings.reuse_pages else set()
-        return self._own_passages(query, limit) + self._web_passages(query, limit, reusable)
+        try:
+            return self._own_passages(query, limit) + self._web_passages(query, limit, reusable)
+        except CheckError:  # the search that follows meets it again, and fails the claim
+            return []
 
     def prefetch(self, queries: Sequence[str] = (), urls: Sequence[str] = ()) -> None:
         if self._session.can_search:
@@ -71,7 +78,7 @@ class DocumentRetriever:
         if self._may_open:
             for url in map(without_fragment, urls):
                 if is_web_url(url) and not self._own.find_in(url, "", 1):
-                    self._session.page(url)
+                    self._session.page(url, cited=True)
 
     def search(self, queries: Sequence[str], limit: int) -> list[list[Passage] | CheckError]:
         self.prefetch(queries)
@@ -84,8 +91,13 @@ class DocumentRetriever:
                     found += self._web_passages(query, limit, self._search_web(query))
                 outcomes.append(found)
             except CheckError as error:
+                self._faults.add(error.message)
                 outcomes.append(error)
         return outcomes
+
+    def unread(self, queries: Sequence[str]) -> CheckError | None:
+        causes = [self._causes[query] for query in map(self._spelling, queries) if query in self._causes]
+        return causes[0] if causes and all(causes) else None
 
     def cited(self, urls: Sequence[str], query: str) -> dict[str, Passage]:
         own = {url: found[0] for url in urls if (found := self._own.find_in(without_fragment(url), query, 1))}
@@ -108,8 +120,9 @@ class DocumentRetriever:
             raise CheckError("bad_url", "it is neither a web address nor one of the sources")
         if not self._may_open:
             raise CheckError("web_off", "the web is off (--check-citations would open it)")
-        page = self._session.page(url).result()
+        page = self._session.page(url, cited=True).result()
         if isinstance(page, CheckError):
+            self._faults.add(page.message)
             raise CheckError(page.code, page.message)
         self._read([page])
         return self._web_passages(query, limit, [page.url], fill=True)
@@ -146,22 +159,27 @@ class DocumentRetriever:
         if isinstance(found, CheckError):
             raise found
         self._warnings += [found.warning] if found.warning else []
-        pages, lost = [], []
+        pages, faults, lost = [], [], []
         for result, page in found.pages:
             url = without_fragment(result.url)
             if isinstance(page, ParsedPage):
                 pages.append(self._fetched.setdefault(url, page))
             elif page.code == "time_limit":
                 raise page
-            elif page.code == "excluded":
-                continue
-            elif result.snippet.strip():
-                self._unread[url] = page
-                pages.append(_snippet_page(result))
-            else:
-                lost.append(page)
-        if lost and not pages:
-            raise CheckError(lost[0].code, f"none of the pages that the search found could be read: {lost[0]}")
+            elif page.code != "excluded":
+                faults.append(page)
+                if result.snippet.strip():
+                    self._unread[url] = page
+                    pages.append(_snippet_page(result))
+                else:
+                    lost.append(page)
+        if not all(page.snippet for page in pages):
+            self._causes[query] = None
+        elif faults:
+            cause = CheckError(faults[0].code, f"none of the pages that the search found could be read: {faults[0]}")
+            if not pages:
+                raise cause
+            self._causes[query] = cause
         self._warnings += [f"a page that a search found could not be read: {error}" for error in lost]
         return self._admit(pages)
 
@@ -173,7 +191,7 @@ class DocumentRetriever:
         budget = min(limits.REFERENCES_PER_CALL, limits.REFERENCES_PER_DOCUMENT - len(self._references_tried))
         chosen = [url for url in fresh if is_web_url(url) and self._session.sites.allow(url)][:budget]
         self._references_tried.update(chosen)
-        asked = {url: self._session.page(url) for url in chosen}
+        asked = {url: self._session.page(url, cited=False) for url in chosen}
         pages = {url: page for url, future in asked.items() if isinstance(page := future.result(), ParsedPage)}
         self._fetched |= pages
         self._admit(list(pages.values()))

@@ -9,7 +9,7 @@ from longcheck.retrieval.document_retriever import DocumentRetriever
 from longcheck.retrieval.own import Contexts, OwnPages
 from longcheck.retrieval.retriever import Retriever
 from longcheck.retrieval.sources import Sources
-from longcheck.retrieval.web import background
+from longcheck.retrieval.web import background, wikimedia
 from longcheck.retrieval.web.addresses import Sites
 from longcheck.retrieval.web.chain import Chain, backends_for
 from longcheck.retrieval.web.fetcher import Fetcher
@@ -65,4 +65,5 @@ def _delivered(url: str, response: Future[HttpResponse]) -> HttpResponse:
     try:
         return response.result()
     except CheckError as error:
-        raise InputError(f"cannot read {without_password(url)}: {error}") from error
+        cause = ". ".join(filter(None, [error.message, wikimedia.advice([error.message])]))
+        raise InputError(f"cannot read {without_password(url)}: {cause}") from error

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from longcheck.documents.decoding import well_formed
 from longcheck.documents.pages import parse_page
 from longcheck.records import Page, ParsedPage, Passage
+from longcheck.retrieval.archived_pages import ArchivedPages
 from longcheck.retrieval.index import PassageIndex
 from longcheck.retrieval.sources import Sources
 from longcheck.retrieval.unread import NO_TEXT, unread_warnings
@@ -19,6 +20,7 @@ class OwnPages:
         self.warnings = sources.warnings if sources else ()
         self._moved = sources.moved if sources else {}
         self._sources = sources.index if sources else None
+        self._archived = ArchivedPages(sources.archives) if sources and sources.archives else None
         self._contexts = PassageIndex() if contexts else None
         if contexts and self._contexts is not None:
             pages = [parsed_context(context, number) for number, context in enumerate(contexts, start=1)]
@@ -33,6 +35,8 @@ class OwnPages:
             found += self._contexts.find(query, limit, fill=True)
         if self._sources is not None:
             found += self._sources.find(query, limit, fill=len(self._sources) <= limit)
+        if self._archived:
+            found += self._archived.find(query, limit)
         return found
 
     def find_in(self, url: str, query: str, limit: int) -> list[Passage]:

@@ -41,6 +41,7 @@ def split_passages(page: ParsedPage) -> list[Passage]:
             date=page.date,
             own=page.own,
             snippet=page.snippet,
+            archived=page.archived,
             position=at,
         )
         for at, (paragraph, (start, end)) in enumerate(pieces)

@@ -31,6 +31,9 @@ class Retriever(Protocol):
     def search(self, queries: Sequence[str], limit: int) -> list[list[Passage] | CheckError]:
         """Run one search per query, concurrently, and give each one's best passages or why it failed."""
 
+    def unread(self, queries: Sequence[str]) -> CheckError | None:
+        """If these searches found web pages and not one of them could be read, why."""
+
     def cited(self, urls: Sequence[str], query: str) -> dict[str, Passage]:
         """The best passage for the query in each linked page that is at hand, or can be fetched within the budget."""
 

@@ -11,6 +11,7 @@ from pathspec import GitIgnoreSpec
 from longcheck.documents.decoding import decode
 from longcheck.documents.pages import SOURCE_SUFFIXES
 from longcheck.errors import InputError
+from longcheck.retrieval.archive import ARCHIVE_SUFFIX
 from longcheck.text.urls import is_web_url
 
 # Office's lock files and macOS's folder of resource forks have the names of documents, and none of their content.
@@ -79,7 +80,7 @@ def _walk(folder: Path, unread: dict[Path, str]) -> Iterator[Path]:
         for path in (parent / name for name in set(names) - _LOCK_FILES if not _is_ignored(own, place / name)):
             if not path.is_file():
                 unread[path] = "not a file" if path.exists() else "a broken link"
-            elif not path.name.lower().endswith(SOURCE_SUFFIXES):
+            elif not path.name.lower().endswith((*SOURCE_SUFFIXES, ARCHIVE_SUFFIX)):
                 unread[path] = "another format"
             elif not _is_a_report(path):
                 yield path

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial, reduce
+from itertools import filterfalse
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -20,6 +21,7 @@ from longcheck.documents.decoding import well_formed
 from longcheck.documents.pages import page_from_bytes, read_pages
 from longcheck.errors import InputError
 from longcheck.records import ParsedPage, Record
+from longcheck.retrieval.archive import ARCHIVE_SUFFIX, Archive
 from longcheck.retrieval.index import PassageIndex
 from longcheck.retrieval.index_store import IndexStore
 from longcheck.retrieval.source_files import find_sources
@@ -73,6 +75,7 @@ class Sources:
     def __init__(self, settings: Settings, downloads: dict[str, HttpResponse], sites: Sites, cache: Cache) -> None:
         sources = settings.sources
         self._found = find_sources(sources, settings.left_out)
+        self.archives = list(self._open_archives())
         self._downloads = downloads
         self._sites = sites
         self.warnings: tuple[str, ...] = ()
@@ -88,9 +91,18 @@ class Sources:
         if not cache.enabled or self.warnings:
             self._load(PassageIndex(), _Notes())
         self.warnings += unread_warnings(self._unread)
-        if not len(self.index):
+        if not len(self.index) and not self.archives:
             where = " on the allowed sites" if sites.included or sites.excluded else ""
             raise InputError(" ".join([f"the sources hold no text{where}.", *unread_warnings(self._unread)]))
+
+    def _open_archives(self) -> Iterator[Archive]:
+        for path in filter(_is_archive, self._found.files):
+            try:
+                yield Archive(path)
+            except InputError as error:
+                if path in self._found.named:
+                    raise
+                self._found.unread[path] = str(error).removeprefix(f"cannot read {path}: ")
 
     def _load_stored(self, folder: Path) -> None:
         path = folder / "notes.json"
@@ -112,7 +124,7 @@ class Sources:
         self._unread = {well_formed(str(path)): cause for path, cause in self._found.unread.items()}
         readers: dict[str, _Reader] = {}
         digests = {}
-        for path in self._found.files:
+        for path in filterfalse(_is_archive, self._found.files):
             name, is_named = well_formed(str(path)), path in self._found.named
             try:
                 status, place = path.stat(), path.resolve()
@@ -137,7 +149,8 @@ class Sources:
         unread |= {digest: "; ".join(readers[digest].unread) for digest in new if readers[digest].unread}
         self._unread |= {readers[digest].name: cause for digest, cause in unread.items()}
         self.index = index
-        self.fingerprint = hashlib.sha256(" ".join(sorted(readers)).encode()).hexdigest()
+        contents = [*readers, *(archive.identity for archive in self.archives)]
+        self.fingerprint = hashlib.sha256(" ".join(sorted(contents)).encode()).hexdigest()
         has_changed = bool(new or indexed - set(readers))
         return _Notes(digests=digests, checksums={} if has_changed else notes.checksums, unread=unread)
 
@@ -156,6 +169,10 @@ class Sources:
                 yield from self._file_pages(path)
             except InputError as error:
                 raise InputError(str(error).replace(str(path), response.url)) from error
+
+
+def _is_archive(path: Path) -> bool:
+    return path.suffix.lower() == ARCHIVE_SUFFIX
 
 
 def _file_digest(path: Path) -> str:

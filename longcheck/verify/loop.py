@@ -88,6 +88,9 @@ class _Loop:
     def check(self, claims: Sequence[Claim]) -> list[CheckedClaim]:
         states = [ClaimState(claim) for claim in claims]
         self._settle(states)
+        for state in states:
+            if not state.error and state.stop != "confident":
+                state.error = self.retriever.unread(state.queries)
         return [state.outcome(self.verifier.threshold) for state in states]
 
     def _settle(self, states: Sequence[ClaimState]) -> None:

@@ -1,59 +1,51 @@
-"""The downloader here is a stand-in script: the real one needs GitHub."""
+"""The real model's files, packed as its makers pack them, from a loopback server."""
 
-import sys
+import hashlib
+import io
+import zipfile
+from pathlib import Path
 
+import en_core_web_sm
 import pytest
+from support.web import Web
 
-from longcheck.errors import InputError
+from longcheck import Checker
+from longcheck.cli import main
 from longcheck.models import parser
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
+TEXT = "Ada Lund left Oslo and moved to Bern."
 
 
 @pytest.fixture
-def downloader(tmp_path, monkeypatch, request):
-    """Make the model missing, and let a script play the Python that would fetch it. Gives the log of its calls."""
-    log, script = tmp_path / "calls", tmp_path / "python"
-    monkeypatch.setattr(parser, "PARSER_MODEL", "stand_in_model")
-    monkeypatch.setattr(sys, "executable", str(script))
-    monkeypatch.syspath_prepend(tmp_path)
-    request.addfinalizer(lambda: sys.modules.pop("stand_in_model", None))
-
-    def install(body):
-        script.write_text(f'#!/bin/sh\necho "$@" >> "{log}"\necho chatter\n{body}\n')
-        script.chmod(0o755)
-        return log
-
-    return install
+def web(monkeypatch):
+    package, wheel = Path(en_core_web_sm.__file__).parent, io.BytesIO()
+    with zipfile.ZipFile(wheel, "w", strict_timestamps=False) as packed:
+        for file in package.rglob("*"):
+            packed.write(file, Path("not_installed", file.relative_to(package)))
+    with Web() as running:
+        monkeypatch.setattr(parser, "PARSER_MODEL", "not_installed")
+        monkeypatch.setattr(parser, "WHEEL_URL", running.serve("/model.whl", wheel.getvalue()))
+        monkeypatch.setattr(parser, "WHEEL_SHA256", hashlib.sha256(wheel.getvalue()).hexdigest())
+        yield running
 
 
-def test_a_failed_download_is_tried_once_and_in_silence(downloader, capfd):
-    log = downloader("exit 1")
-    assert parser.load_parser() is None
-    assert parser.load_parser() is None
-    assert log.read_text().splitlines() == ["-P -m spacy download stand_in_model"]
-    assert capfd.readouterr().out == ""
+def test_it_is_fetched_once_with_a_notice(web):
+    notices = []
+    assert [len(Checker(notify=notices.append).extract(TEXT).claims) for _ in range(2)] == [2, 2]
+    assert (len(web.asked), len(notices)) == (1, 1)
+    assert "downloading" in notices[0]
 
 
-def test_a_download_that_hangs_is_given_up(downloader, monkeypatch):
-    downloader("exec sleep 3600")
-    monkeypatch.setattr(parser, "DOWNLOAD_SECONDS", 0.2)
-    assert parser.load_parser() is None
+@pytest.mark.parametrize(("fault", "cause"), [("503", "download failed"), ("challenge", "not the expected file")])
+def test_a_failed_download_is_told_and_tried_again(web, fault, cause, capsys):
+    web.fault = lambda asked: fault
+    assert main(["download"]) == 2
+    assert cause in capsys.readouterr().err
+    web.fault = lambda asked: None
+    assert main(["download"]) == 0
 
 
-def test_nothing_is_downloaded_unasked(downloader):
-    log = downloader("exit 1")
-    assert parser.load_parser(download=False) is None
-    assert not log.exists()
-
-
-def test_a_downloaded_model_is_loaded_at_once(downloader, monkeypatch):
-    downloader("touch stand_in_model.py")
-    monkeypatch.setattr("spacy.load", lambda name: f"pipeline of {name}")
-    assert parser.load_parser() == "pipeline of stand_in_model"
-
-
-def test_a_broken_model_names_the_mending_command(downloader):
-    downloader("touch stand_in_model.py")
-    with pytest.raises(InputError, match="spacy download"):
-        parser.load_parser()
+def test_offline_nothing_is_fetched_and_sentences_stay_whole(web):
+    extraction = Checker(offline=True).extract(TEXT)
+    assert (len(extraction.claims), web.asked) == (1, [])
+    assert "longcheck download" in extraction.warnings[0]

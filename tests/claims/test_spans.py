@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from longcheck.claims.rules import RuleDecomposer
 from longcheck.documents.markdown import parse_markdown
-from longcheck.models.parser import INSTALL_COMMAND
 
 SENTENCES = [
     "Ada Reyl, a chemist, won the **Orm Prize** in 2009[1].",
@@ -113,4 +112,4 @@ def test_without_the_parser_sentences_stay_whole_and_the_user_is_told():
         "Ada left Oslo and moved to Bern.",
         "Her books include Salt.",
     ]
-    assert INSTALL_COMMAND in extraction.warnings[0]
+    assert "longcheck download" in extraction.warnings[0]

@@ -124,5 +124,5 @@ def test_earlier_turns_say_what_the_answer_is_about():
 
 def test_the_fingerprint_follows_the_parser(monkeypatch):
     with_parser = longcheck.Checker().fingerprint()
-    monkeypatch.setattr("longcheck.models.parser.parser_version", lambda **_: None)
-    assert longcheck.Checker().fingerprint() != with_parser
+    monkeypatch.setattr("longcheck.models.parser.PARSER_MODEL", "missing_model")
+    assert longcheck.Checker(offline=True).fingerprint() != with_parser

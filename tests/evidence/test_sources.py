@@ -20,11 +20,11 @@ from longcheck.records import Passage
     ],
 )
 def test_a_page_is_judged_by_its_host(url, trust):
-    assert Authority({"corp.example": 0.95}).of(url) == trust
+    assert Authority({"corp.example": 0.95}).of(Passage("", url)) == trust
 
 
 def test_own_files_are_trusted():
-    assert Authority({}).of("file:///notes.md", own=True) == 1
+    assert Authority({}).of(Passage("", "file:///notes.md", own=True)) == 1
 
 
 def test_copies_of_a_passage_count_once_as_the_most_authoritative():

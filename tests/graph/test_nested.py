@@ -136,6 +136,5 @@ def test_stacked_settings_and_weights_are_stored_as_before():
 def test_download_fetches_the_extra_model_only_when_it_is_chosen(flags, monkeypatch):
     asked = []
     monkeypatch.setattr("longcheck.models.hub.model_folder", lambda name, **_: asked.append(name))
-    monkeypatch.setattr("longcheck.models.parser.load_parser", object)
     assert main(["download", *flags]) == 0
     assert (NESTED_MODEL in asked) == bool(flags)

@@ -17,9 +17,8 @@ def lookups(monkeypatch):
     def getaddrinfo(host, port, family=0, type=0, proto=0, flags=0):
         name = host.decode() if isinstance(host, bytes) else host
         asked.append(name)
-        found = resolve(
-            "127.0.0.1" if name.endswith(".test") else name, port, family, type, proto, socket.AI_NUMERICHOST
-        )
+        is_looked_up = name.endswith(".test") and not flags & socket.AI_NUMERICHOST
+        found = resolve("127.0.0.1" if is_looked_up else name, port, family, type, proto, socket.AI_NUMERICHOST)
         assert {entry[4][0] for entry in found} == {"127.0.0.1"}
         return found
 
@@ -34,6 +33,14 @@ def lookups(monkeypatch):
 @pytest.fixture
 def web():
     with Web() as running:
+        yield running
+
+
+@pytest.fixture
+def proxy(monkeypatch):
+    """It answers for every site itself."""
+    with Web() as running:
+        monkeypatch.setenv("HTTP_PROXY", running.url.replace("//", "//user:word@"))
         yield running
 
 

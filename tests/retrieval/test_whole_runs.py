@@ -1,16 +1,19 @@
 """Whole checks with the real encoders, over a loopback web."""
 
+import json
 import random
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from support.web import FAULTS
 
 from longcheck import Checker, SearchResult
+from longcheck.cli import main
 from longcheck.retrieval.web import limits
 
 PAGES = {
@@ -75,7 +78,7 @@ def test_random_faults_give_evidence_or_a_cause_and_a_rerun_asks_only_for_what_i
     assert met
     for claim, expected in zip(report.claims, VERDICTS, strict=True):
         if claim.verdict == "failed":
-            assert "search failed" in claim.error.message
+            assert "search" in claim.error.message
         else:
             assert claim.verdict == expected
             assert claim.evidence[0].text in " ".join(PAGES[claim.evidence[0].url.removeprefix(web.url)])
@@ -92,6 +95,22 @@ def test_a_dead_search_fails_every_claim_and_gives_no_score(web):
     report = Checker(**web.settings).check(ANSWER)
     assert (set(verdicts(report)), report.score) == ({"failed"}, None)
     assert {claim.error.code for claim in report.claims} == {"rate_limited"}
+
+
+@pytest.mark.parametrize("fault", ["500", "challenge"])
+def test_a_claim_whose_pages_could_not_be_read_fails_and_the_next_batch_tries_it_again(web, fault):
+    rows = [{"claims": ["The Holm ferry has a red funnel."]}, {"claims": PAGES["/birds"]}]
+    Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    flags = ["--out", "out.jsonl", "--search", "searxng", "--search-url", web.url, "--allow-private"]
+
+    def run():
+        status = main(["batch", "rows.jsonl", *flags])
+        return status, [json.loads(line)["claims"][0]["verdict"] for line in Path("out.jsonl").read_text().splitlines()]
+
+    web.fault = lambda asked: fault if asked.path in PAGES else None
+    assert run() == (3, ["failed", "supported"])
+    web.fault = lambda asked: None
+    assert run() == (0, ["unverifiable", "supported"])
 
 
 def test_four_citations_get_the_four_outcomes(web):

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-FAULTS = ("429", "500", "reset", "stall", "endless", "loop")
+FAULTS = ("429", "500", "reset", "stall", "endless", "loop", "challenge")
+CHALLENGE = "<html><title>Just a moment...</title><body><p>Enable JavaScript and cookies to continue</p></body></html>"
 
 
 @dataclass
@@ -126,6 +127,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.connection.close()
         elif fault == "stall":
             closing.wait(60)
+        elif fault == "challenge":
+            self.answer(CHALLENGE)
         elif fault == "loop":
             self.answer("", 302, location="/loop")
         else:

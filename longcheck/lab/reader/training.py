@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from pydantic import TypeAdapter
+from pydantic import JsonValue, TypeAdapter
 
 from longcheck.checker import Checker
 from longcheck.documents.pages import read_pages
@@ -23,8 +24,8 @@ from longcheck.lab.statements import extractor
 from longcheck.lab.training import Progress
 from longcheck.models.encoders import Encoders
 from longcheck.models.hub import model_folder
-from longcheck.models.parser import INSTALL_COMMAND, load_parser
-from longcheck.models.reader_adapter import ReaderAdapter, ReaderMetadata
+from longcheck.models.parser import find_parser
+from longcheck.models.reader_adapter import ReaderAdapter, ReaderMetadata, reader_adapter_for
 from longcheck.records import Passage
 from longcheck.retrieval.own import parsed_context
 from longcheck.retrieval.passages import split_passages
@@ -46,20 +47,24 @@ def train_reader(
     options: ReaderOptions, settings: Settings, out: Path, notify: Callable[[str], None], progress: Progress
 ) -> ReaderMetadata:
     """The examples and a checkpoint are kept in the cache folder, under a name that only the same run has."""
-    folder = settings.cache_dir.expanduser() / f"reader-{_run_name(options, settings)}"
+    earlier = reader_adapter_for(settings) if settings.reader else None
+    folder = settings.cache_dir.expanduser() / f"reader-{_run_name(options, settings, earlier)}"
     name = settings.nli_model
     model = TrainableReader(name, model_folder(name, offline=settings.offline, notify=notify), options.seed)
+    if earlier:
+        model.start_from(earlier)
     if not (stored := folder / "examples.json").exists():
         write_whole(stored, _EXAMPLES.dump_json(_examples(options, settings, notify)))
     examples = _EXAMPLES.validate_json(stored.read_bytes())
     notify(f"training on {len(examples)} examples; the same command resumes from {folder}")
     with progress("training steps") as advance:
         losses = fit_reader(model, examples, options.seed, folder / "checkpoint.pt", advance)
-    metadata = ReaderMetadata(
-        nli_model=settings.nli_model,
-        packs={pack.name: sum(each.kind == pack.name for each in examples) for pack in options.packs},
-        training={"seed": options.seed, "examples": len(examples), "late_loss": dict(losses)},
-    )
+    packs = Counter(earlier.metadata.packs if earlier else {})
+    packs.update({pack.name: sum(each.kind == pack.name for each in examples) for pack in options.packs})
+    training: dict[str, JsonValue] = {"seed": options.seed, "examples": len(examples), "late_loss": dict(losses)}
+    if earlier:
+        training["started_from"] = earlier.metadata.training
+    metadata = ReaderMetadata(nli_model=settings.nli_model, packs=packs, training=training)
     ReaderAdapter(model.tensors(), metadata).save(out)
     return metadata
 
@@ -72,8 +77,7 @@ def _examples(options: ReaderOptions, settings: Settings, notify: Callable[[str]
         notify(f"drawing examples from {pack.name}")
         examples += draw(pack, size)
     if options.constructed:
-        if not (parser := load_parser(download=not settings.offline, cache_dir=settings.cache_dir)):
-            raise InputError(f"constructed pairs need spaCy's English model: {INSTALL_COMMAND}")
+        parser = find_parser(settings, notify).load()
         passages = (passage for pack in options.packs for passage in _passages(pack, options.seed))
         examples += constructed_examples(passages, options.constructed, options.seed, parser)
     if not examples:
@@ -89,8 +93,8 @@ def _passages(pack: Path, seed: int) -> Iterator[Passage]:
         yield from (passage for page in read_pages(pack / PAGES) for passage in split_passages(page))
 
 
-def _run_name(options: ReaderOptions, settings: Settings) -> str:
+def _run_name(options: ReaderOptions, settings: Settings, earlier: ReaderAdapter | None) -> str:
     files = [file for pack in options.packs for file in sorted(pack.iterdir()) if file.is_file()]
     contents = [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
     recipe = [_RUN_FORMAT, contents, [*options.packs.values()], options.constructed, options.seed, settings.nli_model]
-    return hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps([recipe, earlier and earlier.digest]).encode()).hexdigest()[:16]

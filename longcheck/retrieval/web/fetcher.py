@@ -4,6 +4,7 @@ import asyncio
 import base64
 import json
 import threading
+from dataclasses import replace
 from functools import lru_cache
 
 from longcheck.cache import Cache
@@ -13,7 +14,9 @@ from longcheck.records import ParsedPage, Record
 from longcheck.retrieval.web import limits
 from longcheck.retrieval.web.addresses import Sites
 from longcheck.retrieval.web.background import in_thread
+from longcheck.retrieval.web.barriers import barrier_in
 from longcheck.retrieval.web.rate_limiter import RateLimiter
+from longcheck.retrieval.web.robots import Robots
 from longcheck.retrieval.web.transfer import HttpRequest, HttpResponse, UrlPolicy, transfer
 from longcheck.text.urls import ascii_host_of
 
@@ -34,18 +37,19 @@ class Fetcher:
     def __init__(self, cache: Cache, sites: Sites, *, allow_private: bool) -> None:
         self._cache = cache
         self._policy = UrlPolicy(private=allow_private, sites=sites)
+        self._policy_for_found = replace(self._policy, permit=Robots(cache, self._policy).permit)
         self._limiter_of = lru_cache(maxsize=4096)(lambda host: RateLimiter())
         self._slots = asyncio.Semaphore(limits.REQUESTS_AT_ONCE)
         self._turn_to_parse = asyncio.Lock()
 
-    async def page(self, url: str) -> ParsedPage:
-        """A page that a document, a search or another page named. Raises CheckError."""
+    async def page(self, url: str, *, cited: bool) -> ParsedPage:
+        """Raises CheckError. robots.txt is obeyed, unless the checked text itself has `cited` the page."""
         # What --allow-private fetched is stored apart, so that no other run is shown it.
         key = f"parsed-1 {'anywhere' if self._policy.private else 'public'} {url}"
-        if stored := self._cache.get("page", key):
-            fetched = _Fetched.model_validate_json(stored)
-        else:
-            fetched = await self._read(await self._get(url, self._policy))
+        stored = self._cache.get("page", key)
+        # Release 0.2.0 stored barriers as pages.
+        if not stored or barrier_in((fetched := _Fetched.model_validate_json(stored)).page):
+            fetched = await self._read(await self._get(url, self._policy if cited else self._policy_for_found))
             self._cache.put("page", key, fetched.model_dump_json(exclude_defaults=True))
         if fetched.page is None:
             raise CheckError("unreadable", fetched.problem)
@@ -60,6 +64,8 @@ class Fetcher:
             final_url, media_type, body = json.loads(stored)
             return HttpResponse(final_url, media_type, base64.b64decode(body))
         response = await self._get(url, UrlPolicy(private=self._policy.private, typed=True))
+        if "html" in response.media_type.lower() and len(response.body) < limits.BODY_BYTES:
+            await self._read(response)  # to refuse a barrier
         self._cache.put(
             "page", key, json.dumps([response.url, response.media_type, base64.b64encode(response.body).decode()])
         )
@@ -68,11 +74,14 @@ class Fetcher:
     async def _read(self, response: HttpResponse) -> _Fetched:
         try:
             async with self._turn_to_parse, asyncio.timeout(limits.PARSE_SECONDS):
-                return await in_thread(lambda: _parse(response))
+                fetched = await in_thread(lambda: _parse(response))
         except TimeoutError:
             raise CheckError("timeout", "it took too long to read") from None
         except Exception as error:  # one strange page must not end a whole run
             raise CheckError("unreadable", f"reading it failed ({type(error).__name__})") from error
+        if barrier := barrier_in(fetched.page, response.body):
+            raise barrier
+        return fetched
 
     async def _get(self, url: str, policy: UrlPolicy) -> HttpResponse:
         if self._cache.offline:

@@ -2,6 +2,8 @@
 
 SILENT_SECONDS = 10.0
 """The longest that a server may say nothing."""
+CONNECT_SECONDS = 4.0
+"""The longest to wait for one address while a host has another."""
 REQUEST_SECONDS = 20.0
 """The longest for one request, with its redirects and its whole body."""
 SEARXNG_PATIENCE = 4
@@ -12,6 +14,8 @@ GIVEN_URL_SECONDS = 60.0
 GIVEN_URL_BYTES = 50_000_000
 PARSE_SECONDS = 60.0
 REDIRECTS = 8
+REFRESH_SECONDS = 10
+"""A meta refresh within this time is a redirect."""
 
 REQUESTS_AT_ONCE = 16
 REQUESTS_PER_HOST = 4

@@ -33,15 +33,16 @@ class WebSession:
         self._fetcher = fetcher
         self._deadline = deadline
         self._searches: dict[str, Future[SearchPages | CheckError]] = {}
-        self._pages: dict[str, asyncio.Task[ParsedPage | CheckError]] = {}
+        self._pages: dict[tuple[str, bool], asyncio.Task[ParsedPage | CheckError]] = {}
 
     def search(self, query: str) -> Future[SearchPages | CheckError]:
         if query not in self._searches:
             self._searches[query] = background.start(self._in_time(self._search(query)))
         return self._searches[query]
 
-    def page(self, url: str) -> Future[ParsedPage | CheckError]:
-        return background.start(self._page(url))
+    def page(self, url: str, *, cited: bool) -> Future[ParsedPage | CheckError]:
+        """`cited` means by the checked text, and not by a page that a search led to."""
+        return background.start(self._page(url, cited))
 
     async def _search(self, query: str) -> SearchPages:
         assert self._chain
@@ -54,10 +55,17 @@ class WebSession:
         pages = await asyncio.gather(*map(self._page, urls))
         return SearchPages([(usable[url], page) for url, page in zip(urls, pages, strict=True)], answer.warning)
 
-    async def _page(self, url: str) -> ParsedPage | CheckError:
-        if url not in self._pages:
-            self._pages[url] = asyncio.create_task(self._in_time(self._fetcher.page(url)))
-        return await asyncio.shield(self._pages[url])
+    async def _page(self, url: str, cited: bool = False) -> ParsedPage | CheckError:
+        if (url, cited) not in self._pages:
+            work = self._fetch(url, cited, self._pages.get((url, not cited)))
+            self._pages[url, cited] = asyncio.create_task(self._in_time(work))
+        return await asyncio.shield(self._pages[url, cited])
+
+    async def _fetch(self, url: str, cited: bool, earlier: asyncio.Task[ParsedPage | CheckError] | None) -> ParsedPage:
+        """A page that is both cited and found is fetched once, unless robots.txt was in the way."""
+        if earlier and isinstance(page := await asyncio.shield(earlier), ParsedPage):
+            return page
+        return await self._fetcher.page(url, cited=cited)
 
     async def _in_time(self, work: Coroutine[Any, Any, T]) -> T | CheckError:
         try:

@@ -5,24 +5,35 @@ import socket
 import ssl
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from functools import cache
 from importlib.metadata import version
-from urllib.request import getproxies, proxy_bypass
 
 import httpx
+from socksio import SOCKSError
+from w3lib.html import get_meta_refresh
 
 from longcheck.errors import CheckError
-from longcheck.retrieval.web import limits
-from longcheck.retrieval.web.addresses import Sites, is_public
-from longcheck.retrieval.web.background import in_thread
+from longcheck.retrieval.web import limits, wikimedia
+from longcheck.retrieval.web.addresses import Sites
 from longcheck.retrieval.web.rate_limiter import TransferError
+from longcheck.retrieval.web.routes import proxy_for, public_targets
 from longcheck.text.urls import without_password
 
 _REFUSALS = (401, 402, 403, 432, 433)  # the last two are Tavily's for a spent plan
+_HEAD_BYTES = 16_000
+
+
+class StatusError(CheckError):
+    """A status that another attempt would meet again."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.body = b""
+        """Only if it is JSON, in which services explain themselves."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +64,12 @@ class UrlPolicy:
     typed: bool = False
     """The user typed this URL, so its own host may be private."""
     sites: Sites = field(default_factory=Sites)
+    permit: Callable[[str], Awaitable[None]] | None = None
+    """Asked before each hop. It refuses by raising a CheckError."""
 
 
-def user_agent(contact: str = "") -> str:
+def _user_agent(url: httpx.URL) -> str:
+    contact = wikimedia.contact() if wikimedia.SITES.allow(str(url)) else ""
     return f"longcheck/{version('longcheck')} (fact checker{'; ' + contact if contact else ''})"
 
 
@@ -71,7 +85,7 @@ async def transfer(request: HttpRequest, policy: UrlPolicy, *, large: bool = Fal
         raise CheckError("bad_url", "the address is not valid") from None
     except socket.gaierror:
         raise TransferError("unreachable", "its host name could not be found") from None
-    except (httpx.HTTPError, OSError) as error:
+    except (httpx.HTTPError, SOCKSError, OSError) as error:
         raise _connection_fault(error) from None
 
 
@@ -85,57 +99,82 @@ async def _follow(request: HttpRequest, policy: UrlPolicy, max_bytes: int) -> Ht
         if not policy.sites.allow(str(url)):
             raise CheckError("excluded", "its site is ruled out by --include-domain or --exclude-domain")
         guarded = not (policy.private or (policy.typed and url.host == first.host))
-        addresses = await _public_addresses(url) if guarded else []
+        targets = await public_targets(url, proxied=bool(proxy_for(url))) if guarded else [url]
+        if policy.permit:
+            await policy.permit(str(url))
         same_server = (url.host, url.port) == (first.host, first.port) and url.scheme in (first.scheme, "https")
-        outcome = await _ask(url, addresses, request if same_server else HttpRequest(request.url), max_bytes)
+        outcome = await _ask(url, targets, request if same_server else HttpRequest(request.url), max_bytes)
         if isinstance(outcome, HttpResponse):
             return outcome
         url = outcome
     raise TransferError("redirect_loop", "it redirects without end")
 
 
-async def _public_addresses(url: httpx.URL) -> list[str]:
-    found = await in_thread(lambda: socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM))
-    addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
-    if not addresses or not all(map(is_public, addresses)):
-        raise CheckError("private_address", "it leads to a private address, which needs --allow-private")
-    return addresses
-
-
-async def _ask(url: httpx.URL, addresses: list[str], request: HttpRequest, max_bytes: int) -> HttpResponse | httpx.URL:
+async def _ask(
+    url: httpx.URL, targets: list[httpx.URL], request: HttpRequest, max_bytes: int
+) -> HttpResponse | httpx.URL:
     """One hop: the reply, or where it redirects to."""
-    proxy = _proxy_for(url)
-    # Connect to the very address that was checked: a second look-up could be given another answer.
-    targets = [url.copy_with(host=address) for address in addresses] if addresses and not proxy else [url]
-    headers = {"Host": url.netloc.decode(), "User-Agent": user_agent(), "Accept-Encoding": "gzip", **request.headers}
-    transport = httpx.AsyncHTTPTransport(verify=_certificates(), proxy=proxy)
+    proxy = proxy_for(url)
+    headers = {
+        "Host": url.netloc.decode(),
+        "User-Agent": _user_agent(url),
+        "Accept-Encoding": "gzip",
+        **request.headers,
+    }
+    transport = httpx.AsyncHTTPTransport(verify=_certificates(), proxy=proxy, http2=True)
     silence = limits.SILENT_SECONDS * request.patience
-    async with httpx.AsyncClient(transport=transport, timeout=silence, trust_env=False) as client:
+    async with httpx.AsyncClient(transport=transport, trust_env=False) as client:
 
-        async def send(target: httpx.URL) -> httpx.Response:
-            method = "GET" if request.json is None else "POST"
-            name = {} if proxy else {"sni_hostname": url.raw_host.decode()}
-            built = client.build_request(method, target, headers=headers, json=request.json, extensions=name)
+        async def send(target: httpx.URL, connect_seconds: float) -> httpx.Response:
+            built = client.build_request(
+                "GET" if request.json is None else "POST",
+                target,
+                headers=headers,
+                json=request.json,
+                timeout=httpx.Timeout(silence, connect=connect_seconds),
+                extensions={} if proxy else {"sni_hostname": url.raw_host.decode()},
+            )
             return await client.send(built, stream=True)
 
         for target in targets[:-1]:
-            with suppress(httpx.ConnectError):
-                return await _read(url, await send(target), max_bytes)
-        return await _read(url, await send(targets[-1]), max_bytes)
+            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                return await _read(url, await send(target, limits.CONNECT_SECONDS), max_bytes)
+        return await _read(url, await send(targets[-1], silence), max_bytes)
 
 
 async def _read(url: httpx.URL, response: httpx.Response, max_bytes: int) -> HttpResponse | httpx.URL:
     if response.has_redirect_location:
         return url.join(response.headers["location"])
+    if response.status_code not in (200, 203):
+        raise await _status_fault(url, response)
+    media_type, body = response.headers.get("content-type", ""), await _body(response, max_bytes)
+    if "html" in media_type.lower() and (target := _refresh_target(url, body)):
+        return target
+    return HttpResponse(without_password(str(url.copy_with(fragment=None))), media_type, body)
+
+
+async def _status_fault(url: httpx.URL, response: httpx.Response) -> CheckError:
     status = response.status_code
-    if status not in (200, 203):
-        message = f"it answered HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
-        if status in (202, 408, 429) or status >= 500:
-            code = "rate_limited" if status == 429 else "server_error"
-            raise TransferError(code, message, pause=_retry_after(response.headers.get("retry-after", "")))
-        raise CheckError("blocked" if status in _REFUSALS else "http_error", message)
-    final = without_password(str(url.copy_with(fragment=None)))
-    return HttpResponse(final, response.headers.get("content-type", ""), await _body(response, max_bytes))
+    lacks_contact = status in (403, 429) and wikimedia.SITES.allow(str(url)) and not wikimedia.contact()
+    server = wikimedia.NO_CONTACT if lacks_contact else "it"
+    message = f"{server} answered HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
+    if status in (202, 408, 429) or status >= 500:
+        code = "rate_limited" if status == 429 else "server_error"
+        return TransferError(code, message, pause=_retry_after(response.headers.get("retry-after", "")))
+    fault = StatusError("blocked" if status in _REFUSALS else "http_error", message)
+    if "json" in response.headers.get("content-type", ""):
+        with suppress(TransferError):
+            fault.body = await _body(response, _HEAD_BYTES)
+    return fault
+
+
+def _refresh_target(url: httpx.URL, body: bytes) -> httpx.URL | None:
+    """Where a meta refresh leads at once. One that only reloads the page leads nowhere."""
+    seconds, address = get_meta_refresh(body[:_HEAD_BYTES].decode(errors="replace"), str(url))
+    if address is None or seconds is None or seconds > limits.REFRESH_SECONDS:
+        return None
+    target = url.join(address)
+    return None if target.copy_with(fragment=None) == url.copy_with(fragment=None) else target
 
 
 async def _body(response: httpx.Response, max_bytes: int) -> bytes:
@@ -169,19 +208,9 @@ def _connection_fault(error: BaseException) -> CheckError:
         if isinstance(cause, ssl.SSLCertVerificationError):
             return CheckError("certificate", f"its certificate is not trusted ({cause.verify_message})")
         cause = cause.__cause__ or cause.__context__
-    if isinstance(error, httpx.ConnectError | httpx.ProxyError):
+    if isinstance(error, httpx.ConnectError | httpx.ProxyError | SOCKSError):
         return TransferError("unreachable", "no connection could be made")
     return TransferError("connection_lost", "the connection broke")
-
-
-def _proxy_for(url: httpx.URL) -> str | None:
-    proxies = getproxies()
-    proxy = proxies.get(url.scheme) or proxies.get("all")
-    if not proxy or url.host in ("localhost", "127.0.0.1", "::1") or proxy_bypass(url.host):
-        return None
-    if "://" in proxy and not proxy.lower().startswith("http"):
-        raise CheckError("proxy", "only an HTTP proxy can be used")
-    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 @cache

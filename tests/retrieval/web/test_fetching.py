@@ -8,7 +8,7 @@ import trustme
 from support.web import FAULTS, Web
 
 from longcheck.errors import CheckError, InputError
-from longcheck.retrieval.web import limits, transfer
+from longcheck.retrieval.web import limits, routes, transfer
 
 FACT = "The lighthouse was built in 1871."
 
@@ -34,6 +34,7 @@ def read(retriever):
         ("slow headers", "timeout", 2),
         ("endless", "too_large", 2),
         ("loop", "redirect_loop", 3),
+        ("challenge", "barrier", 1),
     ],
 )
 def test_each_fault_ends_with_its_cause_and_is_not_cached(web, read, monkeypatch, fault, code, attempts):
@@ -90,7 +91,7 @@ def test_a_malformed_redirect_is_a_check_error(web, read, location):
 def test_certificates_are_checked_against_the_name(read, monkeypatch):
     authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("site.test").configure_cert(context)
-    monkeypatch.setattr(transfer, "is_public", lambda address: True)
+    monkeypatch.setattr(routes, "is_public", lambda address: True)
     with Web(tls=context) as web:
         web.page("/a", FACT)
         with pytest.raises(CheckError, match="certificate is not trusted"):

@@ -1,10 +1,14 @@
 """The address guard: as a pure function, and against this test's own server."""
 
+import socket
+import socketserver
+import sys
+import threading
+
 import pytest
-from support.web import Web
 
 from longcheck.errors import CheckError, InputError
-from longcheck.retrieval.web import transfer
+from longcheck.retrieval.web import limits, routes
 from longcheck.retrieval.web.addresses import Sites, is_public
 
 FACT = "The lighthouse was built in 1871."
@@ -48,7 +52,7 @@ def test_the_typed_search_url_is_asked_but_not_its_private_results(web, retrieve
 
 def test_every_redirect_is_checked(web, retriever, monkeypatch):
     verdicts = iter([True, True, False])
-    monkeypatch.setattr(transfer, "is_public", lambda address: next(verdicts))
+    monkeypatch.setattr(routes, "is_public", lambda address: next(verdicts))
     web.serve("/second", status=307, location=web.page("/inner", FACT))
     with pytest.raises(CheckError, match="private"):
         retriever(check_citations=True).open(web.serve("/first", status=302, location="/second"), "lighthouse", 3)
@@ -56,7 +60,7 @@ def test_every_redirect_is_checked(web, retriever, monkeypatch):
 
 
 def test_the_connection_goes_to_the_address_that_was_checked(web, retriever, monkeypatch, lookups):
-    monkeypatch.setattr(transfer, "is_public", lambda address: True)
+    monkeypatch.setattr(routes, "is_public", lambda address: True)
     web.page("/a", FACT)
     url = f"http://site.test:{web.port}/a"
     assert [passage.url for passage in retriever(check_citations=True).open(url, "lighthouse", 3)] == [url]
@@ -90,16 +94,53 @@ def test_a_file_is_never_opened(web, retriever, tmp_path):
             opened.open(url, "lighthouse", 3)
 
 
-def test_a_proxy_is_used_but_does_not_lift_the_guard(retriever, monkeypatch):
-    with Web() as proxy:
-        monkeypatch.setenv("HTTP_PROXY", proxy.url)
-        proxy.page("/a", FACT)
-        url = f"http://site.test:{proxy.port}/a"
-        proxy.fault = lambda asked: None if "proxy-authorization" in asked.headers else "407"
-        with pytest.raises(CheckError, match="private"):
-            retriever(check_citations=True).open(url, "lighthouse", 3)
-        monkeypatch.setenv("HTTP_PROXY", proxy.url.replace("//", "//user:word@"))
-        assert retriever(check_citations=True, allow_private=True).open(url, "lighthouse", 3)[0].text == FACT
+def test_a_proxy_looks_names_up_itself(retriever, proxy):
+    """Here the name leads to a private address, as every name does behind a fake-IP proxy."""
+    proxy.page("/a", FACT)
+    assert retriever(check_citations=True).open(f"http://site.test:{proxy.port}/a", "lighthouse", 3)[0].text == FACT
+    assert "proxy-authorization" in proxy.asked[0].headers
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "127.0.0.1.", "2130706433", "0x7f.1", "wiki", "a.localhost", "a.lan"])
+def test_a_proxy_is_not_sent_to_what_is_plainly_private(retriever, proxy, host):
+    with pytest.raises(CheckError, match="private"):
+        retriever(check_citations=True).open(f"http://{host}:{proxy.port}/a", "lighthouse", 3)
+    assert proxy.asked == []
+
+
+@pytest.mark.parametrize("scheme", ["socks", "socks5", "socks5h"])
+def test_a_socks_proxy_gets_the_name(web, retriever, monkeypatch, scheme):
+    names = []
+
+    class Socks(socketserver.StreamRequestHandler):
+        def handle(self):
+            self.rfile.read(self.rfile.read(2)[1])
+            self.wfile.write(b"\x05\x00")
+            names.append(self.rfile.read(self.rfile.read(5)[4] + 2)[:-2])
+            self.wfile.write(b"\x05\x00\x00\x01" + bytes(6))
+            with socket.create_connection(("127.0.0.1", web.port)) as onward:
+                onward.sendall(b"".join(iter(self.rfile.readline, b"\r\n")) + b"\r\n")
+                self.wfile.write(onward.makefile("rb").read())
+
+    web.page("/a", FACT)
+    with socketserver.TCPServer(("127.0.0.1", 0), Socks) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        monkeypatch.setenv("ALL_PROXY", f"{scheme}://127.0.0.1:{server.server_address[1]}")
+        assert retriever(check_citations=True).open(f"http://site.test:{web.port}/a", "lighthouse", 3)[0].text == FACT
+    assert names == [b"site.test"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a second loopback address")
+def test_an_address_that_never_answers_gives_way_to_the_next(web, retriever, monkeypatch):
+    web.page("/a", FACT)
+    entries = [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (each, web.port)) for each in ("127.0.0.2", "127.0.0.1")]
+    # With its backlog full, a socket leaves further connections waiting.
+    with socket.create_server(entries[0][4], backlog=0), socket.socket() as filler:
+        filler.connect(entries[0][4])
+        monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: entries)
+        monkeypatch.setattr(routes, "is_public", lambda address: True)
+        monkeypatch.setattr(limits, "CONNECT_SECONDS", 0.1)
+        assert retriever(check_citations=True).open(f"http://site.test:{web.port}/a", "lighthouse", 3)[0].text == FACT
 
 
 @pytest.mark.parametrize("typed", ["example.org", "WWW.Example.org", "*.example.org", "https://example.org/a?b"])

@@ -120,7 +120,7 @@ def test_finding_nothing_is_an_answer_and_is_cached(web, search, name, path, ans
 def test_a_key_goes_in_its_header_and_to_no_page(web, search, name, method, header, value):
     serve_answer(web, name)
     search(name)
-    assert [(asked.method, asked.headers.get(header)) for asked in web.asked] == [(method, value), ("GET", None)]
+    assert [(asked.method, asked.headers.get(header)) for asked in web.asked] == [(method, value), *[("GET", None)] * 2]
 
 
 def test_a_key_follows_no_redirect_to_another_server(web, search):
@@ -151,13 +151,38 @@ def test_wikipedia_is_asked_in_the_edition_of_the_language(retriever, lookups):
     assert set(lookups) == {"zh.wikipedia.org"}
 
 
-def test_a_query_holds_no_operator(web, search, monkeypatch):
-    monkeypatch.setenv("LONGCHECK_CONTACT", "ann@example.org")
+def test_a_query_holds_no_operator(web, search):
     search("searxng", "!!g lighthouse :fr <3")
     search("wikipedia", 'The lighthouse NOT insource:/x/ "1,200"')
     assert web.asked[0].params["q"] == "g lighthouse fr 3"
     assert web.asked[1].params["srsearch"].replace(" OR not", "") == "lighthouse OR insource OR x OR 1,200"
-    assert "ann@example.org" in web.asked[1].headers["user-agent"]
+
+
+def test_wikipedia_gets_a_chinese_clause_in_pieces(web, search):
+    search("wikipedia", "灯塔建于1871年，是石塔")
+    assert web.asked[0].params["srsearch"].split(" OR ") == ["灯塔", "塔建", "建于", "1871", "年", "是石", "石塔"]
+
+
+@pytest.mark.parametrize("path", ["/two%20words", "/C++", "/a%2Fb%3F"])
+def test_an_address_from_ddgs_is_fetched_as_the_engine_wrote_it(web, search, path):
+    web.serve("/html/", f'<div class="result__body"><h2>Light</h2><a href="{web.page(path, FACT)}">Built</a></div>')
+    assert [(each.text, each.snippet) for each in search("ddgs")] == [(FACT, False)]
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "answer", "words"),
+    [
+        ("brave", 422, {"error": {"detail": "The provided subscription token is invalid."}}, "token is invalid"),
+        ("serper", 400, {"message": "Not enough credits", "statusCode": 400}, "Not enough credits"),
+        ("tavily", 401, {"detail": {"error": f"Wrong API key \x1b[2J{KEY}"}}, "Wrong API key [2J[key]"),
+    ],
+)
+def test_a_refused_account_is_explained_and_not_asked_again(web, retriever, name, status, answer, words):
+    for path in ("/search", "/res/v1/web/search"):
+        web.serve(path, answer, status)
+    opened = retriever(**{**web.settings, "search": name})
+    assert all(words in opened.search([query], 5)[0].message for query in ("lighthouse", "ferry"))
+    assert len(web.asked) == 1
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/search", "/search/"])

@@ -11,13 +11,17 @@ from typing import Any, ClassVar, Protocol
 from urllib.parse import urlsplit
 
 from longcheck.documents.decoding import well_formed
-from longcheck.errors import InputError
+from longcheck.errors import CheckError, InputError
 from longcheck.records import SearchResult
+from longcheck.records.feedback import shortened
 from longcheck.retrieval.web import limits
 from longcheck.retrieval.web.addresses import Sites
 from longcheck.retrieval.web.rate_limiter import RateLimit, TransferError
-from longcheck.retrieval.web.transfer import HttpRequest, UrlPolicy, transfer
+from longcheck.retrieval.web.transfer import HttpRequest, StatusError, UrlPolicy, transfer
 from longcheck.text.urls import ascii_host_of, is_web_url, without_password
+
+_ABOUT_THE_ACCOUNT = re.compile(r"subscription token|api key|credits", re.IGNORECASE)
+_LONGEST_EXPLANATION = 200
 
 
 class Provider(Protocol):
@@ -80,11 +84,25 @@ class JsonApi(SearchBackend):
     def results(self, answer: Any, query: Query) -> list[SearchResult]: ...
 
     async def search(self, query: Query) -> list[SearchResult]:
-        response = await transfer(self.request(query), UrlPolicy(typed=True))
+        try:
+            response = await transfer(self.request(query), UrlPolicy(typed=True))
+        except StatusError as error:
+            raise self._explained(error) from None
         try:
             return self.results(json.loads(response.body), query)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise TransferError("bad_reply", "its answer is not a list of search results") from None
+
+    def _explained(self, error: StatusError) -> CheckError:
+        """With the service's own words. Brave refuses a key with status 422, and Serper spent credit with 400."""
+        try:
+            words = _explanation(json.loads(error.body))
+        except (ValueError, RecursionError):
+            words = ""
+        if not words:
+            return error
+        words = shortened(_text(words.replace(self.key, "[key]") if self.key else words), _LONGEST_EXPLANATION)
+        return CheckError("blocked" if _ABOUT_THE_ACCOUNT.search(words) else error.code, f"{error}: {words}")
 
     def check_ready(self) -> None:
         if self.key_variable and not re.fullmatch(r"[!-~]+", self.key):
@@ -110,6 +128,12 @@ def results_from(rows: Sequence[Any], *, url: str, snippet: str) -> list[SearchR
     if not isinstance(rows, list) or (rows and not results):
         raise ValueError("no result has an address")
     return results
+
+
+def _explanation(answer: object) -> str:
+    if isinstance(answer, dict):
+        return next(filter(None, (_explanation(answer.get(name)) for name in ("detail", "message", "error"))), "")
+    return answer if isinstance(answer, str) else ""
 
 
 def without_markup(marked: str) -> str:

@@ -10,8 +10,8 @@ from longcheck.retrieval.web.background import in_thread
 from longcheck.retrieval.web.providers.base import Query, SearchBackend, results_from
 from longcheck.retrieval.web.rate_limiter import RateLimit, TransferError
 
-# Named, since "auto" asks Grokipedia, which a model wrote. Unknown names also fall back to "auto".
-_BACKENDS = ("duckduckgo", "bing", "brave", "google", "mojeek", "yahoo")
+# Named, since "auto" asks Grokipedia, which a model wrote. Each release of ddgs disables some of them.
+_BACKENDS = ("duckduckgo", "brave", "startpage", "mojeek", "yahoo", "bing", "google")
 # A region is country-language, and these languages do not share their country's code.
 _COUNTRIES = {
     "en": "us", "zh": "cn", "ja": "jp", "ko": "kr", "pt": "br", "ar": "xa", "hi": "in", "uk": "ua",
@@ -36,6 +36,7 @@ def _search(query: Query) -> list[SearchResult]:
     from ddgs.engines import ENGINES
     from ddgs.exceptions import DDGSException, TimeoutException
 
+    _keep_addresses_as_they_are()
     backends = ",".join(name for name in _BACKENDS if name in ENGINES["text"])
     if not backends:
         raise CheckError("unreachable", "this version of ddgs has none of the engines that longcheck uses")
@@ -51,5 +52,13 @@ def _search(query: Query) -> list[SearchResult]:
         if str(error) == "No results found.":
             raise TransferError("no_answer", "its engines blocked the search or found nothing") from None
         raise TransferError("unreachable", "its engines could not be reached") from None
-    # It percent-decodes addresses.
+    # Its Yahoo engine percent-decodes addresses by itself.
     return [result.model_copy(update={"url": quote(result.url, safe="%/:?#[]@!$&'()*+,;=")}) for result in results]
+
+
+def _keep_addresses_as_they_are() -> None:
+    """ddgs decodes them and writes spaces as "+", which cannot be undone: "C++" and "C%20%20" become one."""
+    from ddgs.results import TextResult
+
+    rules = getattr(TextResult, "_normalizers", {})
+    TextResult._normalizers = {field: rule for field, rule in rules.items() if field != "href"}

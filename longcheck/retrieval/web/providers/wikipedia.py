@@ -1,16 +1,14 @@
 """Wikipedia's own search, in the edition of the query's language."""
 
-import os
-import re
 from typing import Any
 from urllib.parse import quote
 
 from longcheck.records import SearchResult
-from longcheck.retrieval.web import limits
+from longcheck.retrieval.web import limits, wikimedia
 from longcheck.retrieval.web.providers.base import JsonApi, Query, without_markup
 from longcheck.retrieval.web.rate_limiter import RateLimit, TransferError
-from longcheck.retrieval.web.transfer import HttpRequest, user_agent
-from longcheck.text.terms import terms
+from longcheck.retrieval.web.transfer import HttpRequest
+from longcheck.text.terms import located_terms
 from longcheck.text.urls import without_password
 
 _LONGEST_QUERY = 300
@@ -22,12 +20,11 @@ class Wikipedia(JsonApi):
 
     def __init__(self, url: str | None = None) -> None:
         super().__init__(url)
-        self._contact = re.sub(r"[^ -~]", "", os.environ.get("LONGCHECK_CONTACT", "")).strip()
-        self.rate_limit = RateLimit(200 if self._contact else 10, 60)
+        self.rate_limit = RateLimit(200 if wikimedia.contact() else 10, 60)
 
     def request(self, query: Query) -> HttpRequest:
         # By default every word must match, which few sentences survive. Bare words also leave no operator in.
-        words = dict.fromkeys(word.lower() for word in re.findall(r"\w+(?:[.,]\d+)*", query.text) if terms(word))
+        words = dict.fromkeys(query.text[start:end].lower() for _, (start, end) in located_terms(query.text))
         text = " OR ".join(words) or query.text
         params: dict[str, str | int] = {
             "action": "query",
@@ -38,7 +35,7 @@ class Wikipedia(JsonApi):
             "format": "json",
             "formatversion": 2,
         }
-        return HttpRequest(self._api(query), params, {"User-Agent": user_agent(self._contact)})
+        return HttpRequest(self._api(query), params)
 
     def results(self, answer: Any, query: Query) -> list[SearchResult]:
         if "error" in answer:  # sent with HTTP 200
