@@ -24,6 +24,9 @@ ProviderName = Literal["none", "ddgs", "wikipedia", "searxng", "serper", "brave"
 DEFAULT_PROVIDERS: tuple[ProviderName, ...] = ("ddgs", "wikipedia")
 SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 """The default embedding model, and always that of the sentence classifier."""
+ENGLISH_NLI_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+MULTILINGUAL_NLI_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+MULTILINGUAL_RERANK_MODEL = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 NESTED_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
 
 
@@ -78,10 +81,11 @@ class Settings(BaseSettings):
     filter: bool = True
     time_limit: float | None = Field(default=None, gt=0)
 
-    nli_model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    nli_model: str = ENGLISH_NLI_MODEL
     rerank_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     embedding_model: str = SENTENCE_MODEL
-    languages: Names = ("en",)
+    languages: Names = ()
+    """Those that are checked. With none named: English, and what the multilingual encoders read if they may help."""
     weights: Path | None = None
     reader: Path | None = None
     authority: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=dict)
@@ -89,6 +93,7 @@ class Settings(BaseSettings):
     precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
 
     model: str | None = None
+    escalate: bool = False
     adapter: Path | None = None
     base_url: str | None = None
     decomposer: Literal["rules", "llm"] | None = None
@@ -137,6 +142,10 @@ class Settings(BaseSettings):
             raise ValueError("--search searxng needs --search-url")
         if self.decomposer == "llm" and not self.model:
             raise ValueError("--decomposer llm needs --model")
+        if self.escalate and not self.model:
+            raise ValueError("--escalate needs --model")
+        if self.escalate and self.allow_knowledge:
+            raise ValueError("--escalate lets only evidence settle a claim, so it cannot go with --allow-knowledge")
         if self.adapter and not (self.model or "").startswith("hf:"):
             raise ValueError("--adapter needs --model hf:NAME_OR_FOLDER; a server loads adapters by its own options")
         if self.offline and not self.cache:
@@ -151,6 +160,22 @@ class Settings(BaseSettings):
         if not self.search:
             return () if self.sources else DEFAULT_PROVIDERS
         return () if self.search == ("none",) else self.search
+
+    @property
+    def llm_finds_claims(self) -> bool:
+        return self.decomposer == "llm" or bool(self.model and not self.decomposer and not self.escalate)
+
+    @property
+    def multilingual(self) -> Self | None:
+        """The settings for what is not English. None if the user chose the encoder, or English alone."""
+        if self.nli_model != ENGLISH_NLI_MODEL or self.languages == ("en",):
+            return None
+        encoders = {"nli_model": MULTILINGUAL_NLI_MODEL, "rerank_model": MULTILINGUAL_RERANK_MODEL}
+        # English claims come to them too, when their sources are in another language.
+        languages = ("en", *self.languages) if self.languages else ()
+        return self.model_copy(
+            update={**encoders, "languages": languages, "weights": None, "reader": None, "graph_encoder": None}
+        )
 
     def web_off_unless_named(self) -> Self:
         """For runs over many texts, which must never reach the web by default."""

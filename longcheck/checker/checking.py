@@ -95,13 +95,14 @@ class Checker:
             checked = _verify(verifier, extraction.claims, retriever, deadline, on_progress)
             spent = Usage(**{name: value - getattr(spent_before, name) for name, value in self._engine.usage})
             usage = retriever.usage + spent + Usage(seconds=round(time.monotonic() - started, 3))
+            provenance = self._engine.provenance(checked, retriever.own)
         counts = Counts.of(checked)
         return Report(
             text=document.text,
             title=document.title,
             question=question,
             score=score_of(counts),
-            estimate=estimate_of(checked) if self._engine.calibrated else None,
+            estimate=estimate_of(checked) if provenance.calibrated else None,
             complete=not counts.failed,
             counts=counts,
             claims=checked,
@@ -110,13 +111,11 @@ class Checker:
             usage=usage,
             blocks=document.blocks,
             warnings=tuple(
-                dict.fromkeys(
-                    [*document.warnings, *extraction.warnings, *self._engine.scoring.warnings, *retriever.warnings]
-                )
+                dict.fromkeys([*document.warnings, *extraction.warnings, *provenance.warnings, *retriever.warnings])
             ),
-            calibrated=self._engine.calibrated,
+            calibrated=provenance.calibrated,
             settings=settings.for_report() | {"search": list(providers)},
-            models=self._engine.models,
+            models=provenance.models,
             version=version("longcheck"),
         )
 

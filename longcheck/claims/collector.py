@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Sequence
 
+from longcheck.claims.chinese import ChineseClauses, chinese_parts
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.long_sentences import in_parts
 from longcheck.claims.placing import placed_claims
@@ -32,6 +33,7 @@ class ClaimCollector:
         self._is_late = is_late
         self._earlier: deque[str] = deque(maxlen=CLAIMS_KEPT)
         self._end_of_earlier = 0
+        self._chinese = ChineseClauses()
         self.memory = Memory()
         self.claims: list[Claim] = []
         self.skipped: list[Skipped] = []
@@ -69,6 +71,9 @@ class ClaimCollector:
     ) -> None:
         """Record a statement drawn from a sentence."""
         grammar, sealed, draft = self.grammar_for(sentence), sentence.sealed, draft.capitalised()
+        if language_of(sentence.text) == "zh":
+            self._state_in_chinese(sentence, self._chinese.named(draft), scope, cited)
+            return
         parts = atomic_parts(draft, grammar, sealed) if split else [draft]
         if len(parts) > 1 and not all(self._is_faithful(part, draft) for part in parts):
             parts = [draft]
@@ -97,6 +102,15 @@ class ClaimCollector:
                 self.claims.append(claim)
                 if unsplit:
                     self.sentences.setdefault(claim.text, unsplit)
+
+    def _state_in_chinese(self, sentence: Prose, draft: Draft, scope: str, cited: Sequence[Citation]) -> None:
+        parts = [joined(scope, piece) for part in chinese_parts(draft) for piece in in_parts(part)]
+        claims = placed_claims(sentence, parts, cited)
+        self.memory.note(None)
+        self.claims += claims
+        if len(claims) > 1:
+            (unsplit,) = placed_claims(sentence, [joined(scope, draft)])
+            self.sentences |= {claim.text: unsplit.text for claim in claims}
 
     def _is_faithful(self, part: Draft, sentence: Draft) -> bool:
         """A part that only leaves words out is held by the rules of scope, which the reader follows less well."""

@@ -8,7 +8,7 @@ from longcheck.claims.draft import ADDED, Draft
 from longcheck.claims.prose import Prose
 from longcheck.records import Citation, Claim, Span
 
-_WORDS = re.compile(r"[^\s,;:](?:.*[^\s,;:])?")
+_WORDS = re.compile(r"[^\s,;:，；](?:.*[^\s,;:，；])?")
 _ENDED = re.compile(r"[.!?。！？][\"']?$")
 _CHINESE = re.compile("[\u4e00-\u9fff]")
 

@@ -11,6 +11,7 @@ from longcheck.cli.status import Status
 
 @click.command("download")
 @click.option("--model", metavar="hf:NAME", help="Fetch this local LLM too.")
+@click.option("--languages", metavar="CODE[,CODE]", help="Fetch the encoders for these too, such as zh.")
 @cache_dir_option
 @encoder_options
 def download_command(**options: Any) -> Status:
@@ -21,6 +22,8 @@ def download_command(**options: Any) -> Status:
 
     settings = settings_from(options)
     names = [settings.nli_model, settings.rerank_model, settings.embedding_model, SENTENCE_MODEL]
+    if settings.languages and (multilingual := settings.multilingual):
+        names += [multilingual.nli_model, multilingual.rerank_model]
     if settings.graph_encoder == "nested":
         names.append(NESTED_MODEL)
     if settings.model and settings.model.startswith("hf:"):

@@ -81,8 +81,11 @@ checking_options = together(
     _switch("--no-graph", "graph", "Read passages one by one, without the graph network."),
     _switch("--no-filter", "filter", "Keep evidence of low quality."),
     click.option("--weights", metavar="PATH", help="Graph weights made by `longcheck train`."),
-    click.option("--languages", metavar="CODE[,CODE]", help="The languages that --nli-model reads.  [default: en]"),
+    click.option(
+        "--languages", metavar="CODE[,CODE]", help="Check only these languages: those that --nli-model reads."
+    ),
     encoder_options,
+    _switch("--escalate", "escalate", "Ask --model only about the claims that the embedded engine does not confirm."),
     click.option("--confidence", metavar="auto|stated|probability", help="Where the LLM's confidence comes from."),
     _switch("--allow-knowledge", "allow_knowledge", "Let the LLM's own knowledge settle claims with the web off."),
     _switch("--require-evidence", "require_evidence", "Never let the LLM's own knowledge settle a claim."),

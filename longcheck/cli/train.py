@@ -54,13 +54,16 @@ def train_command(
 @click.argument("packs", nargs=-1, required=True, metavar="PACK=N...")
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
 @click.option("--constructed", default=0, type=click.IntRange(0), metavar="N", help="Add N constructed examples.")
+@click.option("--chinese", default=0, type=click.IntRange(0), metavar="N", help="Add N constructed Chinese examples.")
 @click.option("--seed", default=0, show_default=True, help="The seed of the samples and the training.")
 @click.option("--nli-model", metavar="NAME", help="The entailment encoder: a hub name or a folder.")
 @click.option(
     "--start-from", "reader", type=click.Path(dir_okay=False, path_type=Path), help="A reader to train further."
 )
 @cache_dir_option
-def train_reader_command(packs: Sequence[str], out: Path, constructed: int, seed: int, **options: Any) -> Status:
+def train_reader_command(
+    packs: Sequence[str], out: Path, constructed: int, chinese: int, seed: int, **options: Any
+) -> Status:
     """Train the reader's adapter.
 
     Each PACK is a folder of labelled answers or claims, from which N examples are drawn. A stopped run resumes.
@@ -73,7 +76,9 @@ def train_reader_command(packs: Sequence[str], out: Path, constructed: int, seed
             raise InputError(f"say how many examples to draw from {pack}, as in {pack}=500")
         sizes[pack] = size
     check_outputs([out], [file for pack in sizes for file in pack.iterdir()])
-    metadata = train_reader(ReaderOptions(sizes, constructed, seed), settings_from(options), out, tell, progress)
+    metadata = train_reader(
+        ReaderOptions(sizes, constructed, chinese, seed), settings_from(options), out, tell, progress
+    )
     click.echo(metadata.model_dump_json(indent=1))
     tell(f"wrote {out}: give it as --reader to `longcheck train`, and then to checks with those --weights")
     return Status.DONE

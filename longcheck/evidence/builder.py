@@ -29,8 +29,10 @@ class PairEncoders(WordTable, Protocol):
 
 
 class Builder:
-    def __init__(self, encoders: PairEncoders, authority: Authority) -> None:
+    def __init__(self, encoders: PairEncoders, authority: Authority, *, across_languages: bool = False) -> None:
         self._encoders = encoders
+        self.across_languages = across_languages
+        """Whether the encoders can match a claim with a passage in another language."""
         self.authority = authority
         self.shortlist = Shortlist(encoders)
 

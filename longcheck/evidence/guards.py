@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from longcheck.records import Passage
-from longcheck.text.values import ValueComparison
+from longcheck.text.numbers import numbers_in
+from longcheck.text.values import ValueComparison, compare_values, working_for
 from longcheck.text.values.parsing import year_of
 
 _YEARS_UNTIL_STALE = 3
@@ -42,6 +43,22 @@ def allowed_stances(claim: str, passage: Passage, comparisons: Sequence[ValueCom
     return AllowedStances(
         not (is_vague or differs), not is_vague or any(each.outcome == "differs" for each in comparisons)
     )
+
+
+def values_allow_support(claim: str, texts: Sequence[str]) -> bool:
+    """For an LLM, which may take a nearby value, or none at all, for agreement."""
+    if working_for(claim, texts):
+        return True
+    whole = "\n".join(texts)
+    return not any(
+        each.outcome == "differs" or _is_vague(each) or (each.outcome == "missing" and _lacks_digits(each, whole))
+        for each in compare_values(claim, whole)
+    )
+
+
+def _lacks_digits(comparison: ValueComparison, text: str) -> bool:
+    """A number in words may be a count of what the text lists."""
+    return not numbers_in(comparison.claimed.text) <= numbers_in(text)
 
 
 def _is_vague(comparison: ValueComparison) -> bool:

@@ -10,6 +10,8 @@ from longcheck.records import Difference, Evidence, Span
 class Pool:
     evidence: tuple[Evidence, ...] = ()
     """The passages that passed the filter, best quality first."""
+    excerpts: tuple[tuple[Evidence, ...], ...] = ()
+    """All that was read, quoted or not, in the sources' order. An evidence's `excerpt` counts these from 1."""
     supported: float = 0.0
     """The probability that they show the claim to be true."""
     refuted: float = 0.0

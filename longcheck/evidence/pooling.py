@@ -1,6 +1,7 @@
 """From a scored graph to the pool that reasoners and readers see."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from longcheck.evidence.corrections import correction_in
 from longcheck.evidence.nodes import ClaimGraph, EvidenceNode
@@ -37,6 +38,7 @@ def pool_of(graph: ClaimGraph, score: GraphScore, calibration: Calibration) -> P
     nearest = max(graph.nodes, key=lambda node: node.nli.stances[0].item())
     return Pool(
         evidence=tuple(sorted(evidence.values(), key=lambda each: -each.quality)),
+        excerpts=tuple(map(_as_read, graph.nodes, score.nodes, count(1))),
         supported=supported,
         refuted=refuted,
         p_true=calibration.p_true(supported, refuted, graph.lean),
@@ -99,6 +101,13 @@ def _evidence(node: EvidenceNode, scored: NodeScore, stance: Stance, number: int
         plain = plain_evidence(node.claim, passage, scored.quality, stance if passage in quotes else "neutral")
         details = {"excerpt": number, "attention": _rounded(scored.share and scored.share / len(shown))}
         yield plain.model_copy(update=details | (of_the_lead if passage == node.lead else {}))
+
+
+def _as_read(node: EvidenceNode, scored: NodeScore, number: int) -> tuple[Evidence, ...]:
+    """Without marks, which take time, and which only a quote needs."""
+    return tuple(
+        plain_evidence("", each, scored.quality).model_copy(update={"excerpt": number}) for each in node.excerpt
+    )
 
 
 def _corrections(graph: ClaimGraph, stances: Sequence[Stance]) -> tuple[tuple[str, Difference], ...]:

@@ -14,6 +14,7 @@ from longcheck.evidence.hits import Hits
 from longcheck.evidence.nodes import Selection
 from longcheck.evidence.shortlist import Shortlist
 from longcheck.records import Passage
+from longcheck.text.language import language_of, language_of_source
 
 SHORTLIST, QUICK_SHORTLIST = 12, 8
 """How many passages the reranker reads. The embedded engine's time goes on that; an LLM's does not."""
@@ -34,6 +35,8 @@ def rank(builder: Builder, hits: Hits, shortlist: int = SHORTLIST) -> Candidates
     candidates.relevance.update(zip(promising, builder.relevance(hits.claim, promising), strict=True))
     if is_follow_up:
         candidates.answers += _answer(builder, hits, candidates)
+    elif builder.across_languages:
+        candidates.answers += _in_other_languages(builder, hits.claim, fresh)
     candidates.selections = (
         *_of_own_sources(builder.shortlist, candidates),
         *_of_the_web(builder.shortlist, candidates),
@@ -51,6 +54,14 @@ def _answer(builder: Builder, hits: Hits, candidates: Candidates) -> list[Passag
     passages = builder.shortlist.best(hits.query, offered, _SHORTLIST_OF_A_FOLLOW_UP)
     scores = builder.relevance(hits.query, passages)
     return [passages[scores.index(max(scores))]] if scores and max(scores) >= _ANSWERS else []
+
+
+def _in_other_languages(builder: Builder, claim: str, passages: Sequence[Passage]) -> list[Passage]:
+    """They share no words with the claim, so only the reranker can tell which of them bear on it."""
+    language = language_of(claim)
+    others = [each for each in passages if each.own and language_of_source(each.text) not in ("", language)]
+    ranked = sorted(zip(builder.relevance(claim, others), others, strict=True), key=lambda pair: -pair[0])
+    return [passage for score, passage in ranked[:_SOURCES] if score >= _OFF_THE_SUBJECT]
 
 
 def _of_own_sources(shortlist: Shortlist, candidates: Candidates) -> Iterator[Selection]:

@@ -1,6 +1,5 @@
 """One pass over a claim and an excerpt: the stance, the words that are not borne out, and the passages to quote."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,9 +9,7 @@ from longcheck.evidence.excerpts import Excerpt
 from longcheck.evidence.premises import Premise, premise_of
 from longcheck.models.encoders import PairEncoder, PairOutput
 from longcheck.records import Span
-from longcheck.text.terms import located_terms, terms
-
-_WORD = re.compile(r"[$€£¥]?\w+(?:[.,:'’-]\w+)*%?")
+from longcheck.text.terms import located_terms, terms, written_words
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +40,7 @@ def _result(claim: str, premise: Premise, output: PairOutput) -> NliResult:
         needs = [0.0] * len(premise.spans)
     else:
         in_premise, in_claim = (output.tokens[output.tokens[:, 0] == side, 1:] for side in (0, 1))
-        doubts = [(word.span(), _probability(in_claim, word.span())) for word in _WORD.finditer(claim)]
+        doubts = [(span, _probability(in_claim, span)) for span in written_words(claim)]
         needs = [_probability(in_premise, span) for span in premise.spans]
     working = premise.working
     needs = [1.0 if working and at in working.passages else need for at, need in enumerate(needs)]

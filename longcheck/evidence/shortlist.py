@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from longcheck.evidence.premises import body_of
 from longcheck.records import Passage
+from longcheck.text.language import is_latin
 from longcheck.text.terms import located_terms
 
 _RANK_PENALTY = 0.02
 _WORDS_KEPT = 30_000
+_RARE_WORD = "quincunx"
 
 
 class WordTable(Protocol):
@@ -25,7 +27,15 @@ class WordTable(Protocol):
 
 class Shortlist:
     def __init__(self, table: WordTable) -> None:
-        self._word = lru_cache(_WORDS_KEPT)(table.word)
+        self._table = table
+        self._word = lru_cache(_WORDS_KEPT)(self._look_up)
+
+    def _look_up(self, word: str) -> tuple[NDArray[np.float32], float]:
+        """To an English table all words of another script look alike, so those match only themselves."""
+        if is_latin(word):
+            return self._table.word(word)
+        vector, rarity = self._word(_RARE_WORD)
+        return np.zeros_like(vector), rarity
 
     def best(self, query: str, hits: Sequence[Passage], size: int) -> list[Passage]:
         return list(hits) if len(hits) <= size else self.ranked(query, hits, _RANK_PENALTY)[:size]

@@ -18,6 +18,7 @@ from longcheck.records import Record
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("stacked.safetensors")
 SHIPPED_NESTED_WEIGHTS = Path(__file__).with_name("nested.safetensors")
+SHIPPED_MULTILINGUAL_WEIGHTS = Path(__file__).with_name("multilingual.safetensors")
 _NOTE = "longcheck"
 
 

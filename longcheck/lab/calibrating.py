@@ -1,8 +1,9 @@
 """Fitting the calibration on claims that the network was not trained on."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -10,6 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from longcheck.graph.weights import Calibration, verdict_log_odds
 from longcheck.lab.examples import Example
+from longcheck.lab.packs import ANSWERS, kind_of
 
 THRESHOLD = 0.7
 _BIASES = [step / 20 for step in range(60, -61, -1)]
@@ -25,23 +27,28 @@ class Budget:
     """The share of the claims shown as refuted that are true."""
 
 
-WEB_BUDGET = Budget(false_supported=0.115, true_among_refuted=0.22)
-OWN_BUDGET = Budget(false_supported=0.36, true_among_refuted=0.18)
+_FOR_CLAIMS = Budget(false_supported=0.115, true_among_refuted=0.22)
+_FOR_ANSWERS = Budget(false_supported=0.36, true_among_refuted=0.18)
 
 
-def fit_calibration(logits: Tensor, examples: Sequence[Example], budget: Budget) -> Calibration:
+def budget_for(pack: Path) -> Budget:
+    """An answer has many sentences, and one false alarm fails it."""
+    return _FOR_ANSWERS if kind_of(pack) == ANSWERS else _FOR_CLAIMS
+
+
+def fit_calibration(logits: Tensor, examples: Sequence[Example], budgets: Mapping[str, Budget]) -> Calibration:
     """Take the biases, then fit `p_true` by maximum likelihood, for which each pack counts alike."""
     labels = torch.tensor([example.is_true for example in examples])
     sizes = Counter(example.pack for example in examples)
     weights = torch.tensor([1 / sizes[example.pack] for example in examples])
-    packs = [torch.tensor([example.pack == name for example in examples]) for name in sizes]
+    packs = {name: torch.tensor([example.pack == name for example in examples]) for name in sizes}
     allowed = torch.tensor([[each.graph.may_support, True, each.graph.may_refute] for each in examples])
 
     def is_within_budget(calibration: Calibration, side: int) -> bool:
         shown = (calibration.probabilities(logits) * allowed)[:, side] >= THRESHOLD
         errors, among = (shown & ~labels, ~labels) if side == 0 else (shown & labels, shown)
-        most = budget.false_supported if side == 0 else budget.true_among_refuted
-        return all((errors & pack).sum() <= most * (among & pack).sum() for pack in packs)
+        most = {name: each.true_among_refuted if side else each.false_supported for name, each in budgets.items()}
+        return all((errors & pack).sum() <= most[name] * (among & pack).sum() for name, pack in packs.items())
 
     fitted = Calibration()
     for _ in range(3):  # each bias moves the other side a little

@@ -13,7 +13,7 @@ from longcheck.evidence.authority import Authority
 from longcheck.evidence.builder import Builder
 from longcheck.evidence.readout import NetworkReadout
 from longcheck.graph.weights import Calibration, Calibrations, WeightsNote, save_weights
-from longcheck.lab.calibrating import OWN_BUDGET, WEB_BUDGET, Budget, fit_calibration
+from longcheck.lab.calibrating import Budget, budget_for, fit_calibration
 from longcheck.lab.examples import Example, Sampler
 from longcheck.lab.feature_cache import CachedEncoder
 from longcheck.lab.figures import macro_f1
@@ -68,8 +68,9 @@ def train(
     for pack in options.calibration_packs:
         with progress(f"claims of {pack.name}") as advance:
             calibrating += sampler.calibration_examples(pack, advance)
-    own = _calibration(readout, [each for each in calibrating if each.graph.is_own], OWN_BUDGET)
-    web = _calibration(readout, [each for each in calibrating if not each.graph.is_own], WEB_BUDGET)
+    budgets = {pack.name: budget_for(pack) for pack in options.calibration_packs}
+    own = _calibration(readout, [each for each in calibrating if each.graph.is_own], budgets)
+    web = _calibration(readout, [each for each in calibrating if not each.graph.is_own], budgets)
     note = WeightsNote(
         nli_model=settings.nli_model,
         rerank_model=settings.rerank_model,
@@ -90,8 +91,10 @@ def train(
     return note
 
 
-def _calibration(readout: NetworkReadout, examples: Sequence[Example], budget: Budget) -> Calibration | None:
-    return fit_calibration(_verdict_logits(readout, examples), examples, budget) if examples else None
+def _calibration(
+    readout: NetworkReadout, examples: Sequence[Example], budgets: Mapping[str, Budget]
+) -> Calibration | None:
+    return fit_calibration(_verdict_logits(readout, examples), examples, budgets) if examples else None
 
 
 def _verdict_logits(readout: NetworkReadout, examples: Sequence[Example]) -> Tensor:

@@ -7,21 +7,29 @@ from collections.abc import Callable
 from pathlib import Path
 
 from longcheck.errors import InputError
+from longcheck.settings import (
+    ENGLISH_NLI_MODEL,
+    MULTILINGUAL_NLI_MODEL,
+    MULTILINGUAL_RERANK_MODEL,
+    NESTED_MODEL,
+    SENTENCE_MODEL,
+)
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 # Release 0.2.0 stored models without their subfolders. These two are known to need none, so they cost no new request.
-MEAN_POOLED = ("sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/all-MiniLM-L12-v2")
+MEAN_POOLED = (SENTENCE_MODEL, NESTED_MODEL)
 
 # The shipped weights were trained over these very files.
 REVISIONS = {
-    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
-    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    ENGLISH_NLI_MODEL: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    MULTILINGUAL_NLI_MODEL: "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
     "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
-    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": "1427fd652930e4ba29e8149678df786c240d8825",
-    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-    "sentence-transformers/all-MiniLM-L12-v2": "a50ef00143b4d5391434df20ae11632588ac25be",
+    MULTILINGUAL_RERANK_MODEL: "1427fd652930e4ba29e8149678df786c240d8825",
+    SENTENCE_MODEL: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    NESTED_MODEL: "a50ef00143b4d5391434df20ae11632588ac25be",
 }
+_MEGABYTES = {ENGLISH_NLI_MODEL: 380, MULTILINGUAL_NLI_MODEL: 570, MULTILINGUAL_RERANK_MODEL: 490}
 
 _COMPANIONS = ["*.json", "*.txt", "*.model", "*.jinja"]
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
@@ -45,8 +53,12 @@ def model_folder(name: str, *, offline: bool, notify: Callable[[str], None]) -> 
                 _download_modules(name, folder)
             return folder
         if offline:
-            raise InputError(f"the model {name} is not on this machine: run `longcheck download` without --offline")
-        notify(f"downloading {name} from huggingface.co (once)")
+            flags = " --languages zh" if name in (MULTILINGUAL_NLI_MODEL, MULTILINGUAL_RERANK_MODEL) else ""
+            raise InputError(
+                f"the model {name} is not on this machine: run `longcheck download{flags}` without --offline"
+            )
+        size = f" ({_MEGABYTES[name]} MB)" if name in _MEGABYTES else ""
+        notify(f"downloading {name}{size} from huggingface.co (once)")
         folder = Path(snapshot_download(name, revision=revision, allow_patterns=_COMPANIONS, ignore_patterns="*/*"))
         _download_modules(name, folder)
         # The weights come last, so that their presence shows the download to be whole.

@@ -14,9 +14,10 @@ from torch import Tensor
 from longcheck.errors import InputError
 from longcheck.files import write_whole
 from longcheck.records import Record
-from longcheck.settings import Settings
+from longcheck.settings import MULTILINGUAL_NLI_MODEL, Settings
 
 SHIPPED_READER = Path(__file__).with_name("reader.safetensors")
+SHIPPED_MULTILINGUAL_READER = Path(__file__).with_name("multilingual_reader.safetensors")
 _METADATA_KEY = "longcheck-reader"
 
 
@@ -52,7 +53,8 @@ class ReaderAdapter:
 
 def reader_adapter_for(settings: Settings) -> ReaderAdapter | None:
     """The one that the settings name, or else the shipped one if it belongs to their NLI model."""
-    adapter = load_reader_adapter(settings.reader or SHIPPED_READER)
+    shipped = SHIPPED_MULTILINGUAL_READER if settings.nli_model == MULTILINGUAL_NLI_MODEL else SHIPPED_READER
+    adapter = load_reader_adapter(settings.reader or shipped)
     if adapter.metadata.nli_model == settings.nli_model:
         return adapter
     if settings.reader:

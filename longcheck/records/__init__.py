@@ -6,6 +6,7 @@ from longcheck.records.report import (
     CheckedClaim,
     Counts,
     Difference,
+    EngineName,
     Evidence,
     FailOn,
     Failure,
@@ -20,7 +21,8 @@ from longcheck.records.report import (
 from longcheck.records.sources import Link, Page, Paragraph, ParsedPage, Passage, SearchResult
 
 __all__ = [
-    "Block", "CheckedClaim", "Citation", "Claim", "Counts", "Difference", "Document", "Evidence", "Extraction",
+    "Block", "CheckedClaim", "Citation", "Claim", "Counts", "Difference", "Document", "EngineName",
+    "Evidence", "Extraction",
     "FailOn", "Failure", "Link", "Page", "Paragraph", "ParsedPage", "Passage", "Record", "Reference", "Report",
     "Run", "SearchResult", "Skipped", "Span", "Stance", "Step", "Stop", "Style", "Usage", "Verdict",
 ]  # fmt: skip

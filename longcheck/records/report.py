@@ -15,6 +15,7 @@ from longcheck.records.feedback import feedback_on
 Verdict = Literal["supported", "refuted", "unverifiable", "failed"]
 FailOn = Literal["refuted", "unverifiable"]
 Stance = Literal["supports", "refutes", "neutral"]
+EngineName = Literal["embedded", "multilingual", "llm"]
 Stop = Literal["confident", "search_limit", "repeated_query", "repeated_results", "no_query"]
 
 _WORST_FIRST: tuple[Verdict, ...] = ("refuted", "unverifiable", "failed", "supported")
@@ -92,6 +93,8 @@ class CheckedClaim(Claim):
     p_true: float | None = None
     confidence: float = 0.0
     basis: Literal["evidence", "knowledge"] | None = None
+    engine: EngineName | None = None
+    """What decided it: the English encoders, the multilingual ones, or the LLM."""
     evidence: tuple[Evidence, ...] = ()
     """The deciding passage comes first."""
     steps: tuple[Step, ...] = ()

@@ -24,7 +24,7 @@ from longcheck.text.urls import is_web_url, without_fragment
 class DocumentRetriever:
     def __init__(self, text: str, own: OwnPages, session: WebSession, settings: Settings, cache: Cache) -> None:
         self._text = text
-        self._own = own
+        self.own = own
         self._session = session
         self._settings = settings
         self._cache = cache
@@ -49,7 +49,7 @@ class DocumentRetriever:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        found = [*self._own.warnings, *self._warnings, self._cache.problem]
+        found = [*self.own.warnings, *self._warnings, self._cache.problem]
         for reason, count in Counter(error.message for error in self._unread.values()).items():
             pages = "1 page" if count == 1 else f"{count} pages"
             found.append(f"only the search engine's snippet of {pages} could be read: {reason}")
@@ -60,7 +60,7 @@ class DocumentRetriever:
 
     @property
     def can_search(self) -> bool:
-        return self._own.exist or self._session.can_search
+        return self.own.exist or self._session.can_search
 
     def recall(self, query: str, limit: int) -> list[Passage]:
         if not self._session.can_search:
@@ -77,7 +77,7 @@ class DocumentRetriever:
                 self._session.search(self._spelling(query))
         if self._may_open:
             for url in map(without_fragment, urls):
-                if is_web_url(url) and not self._own.find_in(url, "", 1):
+                if is_web_url(url) and not self.own.find_in(url, "", 1):
                     self._session.page(url, cited=True)
 
     def search(self, queries: Sequence[str], limit: int) -> list[list[Passage] | CheckError]:
@@ -100,7 +100,7 @@ class DocumentRetriever:
         return causes[0] if causes and all(causes) else None
 
     def cited(self, urls: Sequence[str], query: str) -> dict[str, Passage]:
-        own = {url: found[0] for url in urls if (found := self._own.find_in(without_fragment(url), query, 1))}
+        own = {url: found[0] for url in urls if (found := self.own.find_in(without_fragment(url), query, 1))}
         self._follow(dict.fromkeys(without_fragment(url) for url in urls if url not in own))
         best = {}
         for url in urls:
@@ -114,7 +114,7 @@ class DocumentRetriever:
 
     def open(self, url: str, query: str, limit: int) -> list[Passage]:
         url = without_fragment(url)
-        if found := self._own.find_in(url, query, limit):
+        if found := self.own.find_in(url, query, limit):
             return found
         if not is_web_url(url):
             raise CheckError("bad_url", "it is neither a web address nor one of the sources")
@@ -145,7 +145,7 @@ class DocumentRetriever:
         return self._spellings.setdefault(query.casefold(), query)
 
     def _own_passages(self, query: str, limit: int) -> list[Passage]:
-        found = self._own.find(query, limit)
+        found = self.own.find(query, limit)
         self._pages_read.update(passage.url for passage in found)
         return found
 

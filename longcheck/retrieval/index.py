@@ -106,6 +106,11 @@ class PassageIndex:
         clauses += [(Occur.Must, Query.const_score_query(part, 0.0)) for part in required]
         return list(dict.fromkeys(map(_PASSAGE.validate_json, self._best(clauses, limit))))
 
+    def openings(self, limit: int) -> list[Passage]:
+        """The first passage of each page, then the second ones, and so on."""
+        hits = self._searcher.search(Query.all_query(), limit, order_by_field="order", order=tantivy.Order.Asc).hits
+        return [_PASSAGE.validate_json(self._searcher.doc(address)["passage"][0]) for _, address in hits]
+
     def _best(self, clauses: list[tuple[Occur, Query]], limit: int) -> list[bytes]:
         """Tantivy breaks ties by where passages happen to lie, so take all that tie for last place, and sort."""
         if limit <= 0:

@@ -1,7 +1,9 @@
 """The pages that the user brought for one document: its contexts, and the sources."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from longcheck.documents.decoding import well_formed
 from longcheck.documents.pages import parse_page
@@ -10,8 +12,10 @@ from longcheck.retrieval.archived_pages import ArchivedPages
 from longcheck.retrieval.index import PassageIndex
 from longcheck.retrieval.sources import Sources
 from longcheck.retrieval.unread import NO_TEXT, unread_warnings
+from longcheck.text.language import language_of_source
 
 Contexts = Sequence[str | Page | ParsedPage]
+_SAMPLE, _GOOD_PART = 100, 0.15
 
 
 class OwnPages:
@@ -27,6 +31,18 @@ class OwnPages:
             self._contexts.add(pages)
             causes = {page.url: "; ".join(page.unread) if page.paragraphs else NO_TEXT for page in pages}
             self.warnings += unread_warnings({url: cause for url, cause in causes.items() if cause})
+
+    @cached_property
+    def languages(self) -> frozenset[str]:
+        """Those in which a good part of the pages is written."""
+        found: set[str] = set()
+        for index in filter(None, (self._contexts, self._sources)):
+            counts = Counter(filter(None, (language_of_source(each.text) for each in index.openings(_SAMPLE))))
+            found |= {code for code, count in counts.items() if count >= _GOOD_PART * counts.total()}
+        return frozenset(found)
+
+    def has_more_than(self, passages: int) -> bool:
+        return any(len(index) > passages for index in filter(None, (self._contexts, self._sources)))
 
     def find(self, query: str, limit: int) -> list[Passage]:
         """Up to `limit` from each. A few passages are all worth reading, even if they share no word with the query."""

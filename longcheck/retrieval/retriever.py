@@ -5,6 +5,7 @@ from typing import Protocol
 
 from longcheck.errors import CheckError
 from longcheck.records import Passage, Usage
+from longcheck.retrieval.own import OwnPages
 
 
 class Retriever(Protocol):
@@ -21,6 +22,10 @@ class Retriever(Protocol):
     @property
     def can_search(self) -> bool:
         """Whether there is any place to look. A row's empty `contexts` is a place, with nothing in it."""
+
+    @property
+    def own(self) -> OwnPages:
+        """The contexts and sources alone. Looking into them counts as no search."""
 
     def recall(self, query: str, limit: int) -> list[Passage]:
         """With the web on, the best passages that need no search: own pages, and those read for this document."""

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 _SAMPLE = 1000
 _MOST_DOUBT = 0.03
+_FEWEST_WORDS = 6
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _ASIDE = re.compile(r"https?://\S+|\"[^\"]*\"|“[^”]*”|\([^()]*\)|`[^`]*`")
 _NOT_LATIN = re.compile(r"[\u0400-\u1dff\u2e80-\ud7ff]|[\u0370-\u03ff]{2}")  # one Greek letter is a symbol
@@ -57,6 +58,16 @@ def language_of(text: str) -> str:
     # Where other languages' small words abound, names help to tell; elsewhere they mislead.
     doubt = whole["en"] if 2 * foreign >= len(common) > 1 else max(whole["en"], nameless["en"])
     return next(iter(whole)) if doubt < _MOST_DOUBT else "en"
+
+
+def is_latin(text: str) -> bool:
+    return text.isascii() or not _NOT_LATIN.search(text)
+
+
+@lru_cache(maxsize=4096)
+def language_of_source(text: str) -> str:
+    """Like `language_of`, but empty for a fragment: names, menus and records would pass for any language."""
+    return language_of(text) if len(text.split()) >= _FEWEST_WORDS or len(_HAN.findall(text)) >= _FEWEST_WORDS else ""
 
 
 def _englishness(word: str) -> float:

@@ -19,6 +19,7 @@ _SCALES = {
     "bn": 1e9,
     "trillion": 1e12,
 }
+MONTHS = "January February March April May June July August September October November December".split()
 ORDINALS = {
     word: value
     for value, word in enumerate(

@@ -17,6 +17,8 @@ STOP_WORDS = frozenset(
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
 _WORD = re.compile(rf"(?P<unspaced>[{_UNSPACED}]+)|{NUMERAL}|(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f])+")
+_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_WRITTEN_WORD = re.compile(rf"[{_UNSPACED}]|[$€£¥]?[^\W{_UNSPACED}]+(?:[.,:'’-][^\W{_UNSPACED}]+)*%?")
 _LONGEST_WORD = 40
 _STEMMER = (
     TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.ascii_fold()).filter(Filter.stemmer("english")).build()
@@ -38,6 +40,16 @@ def located_terms(text: str) -> list[tuple[str, Span]]:
         elif end - start <= _LONGEST_WORD and (term := _fold(match[0])):
             found.append((term, (start, end)))
     return found
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it holds Chinese or Japanese writing."""
+    return bool(_HAS_UNSPACED.search(text))
+
+
+def written_words(text: str) -> list[Span]:
+    """Where each word stands, small ones too. In Chinese that is each character."""
+    return [word.span() for word in _WRITTEN_WORD.finditer(text)]
 
 
 def prefix_of(word: str) -> str:

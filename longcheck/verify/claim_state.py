@@ -35,6 +35,7 @@ class ClaimState:
             **given,
             verdict="unverifiable",
             label=label,
+            engine=found.engine,
             p_true=round(found.p_true, 4),
             confidence=round(found.confidence, 4),
             evidence=found.evidence,

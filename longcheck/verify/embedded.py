@@ -1,9 +1,10 @@
 """The reasoner that needs no LLM: the graph's readout decides, and queries are made from the claim's own words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from longcheck.errors import CheckError
-from longcheck.records import Evidence
+from longcheck.records import EngineName, Evidence
 from longcheck.text.terms import located_terms, terms
 from longcheck.text.values import values_in
 from longcheck.verify.reasoner import Assessment, ReasonerInput
@@ -11,12 +12,15 @@ from longcheck.verify.reasoner import Assessment, ReasonerInput
 _SNIPPETS = "A page could not be opened, so only the search engine's excerpt of it was read."
 
 
+@dataclass(frozen=True)
 class EmbeddedReasoner:
+    engine: EngineName = "embedded"
+
     def assess(self, reasoner_inputs: Sequence[ReasonerInput]) -> list[Assessment | CheckError]:
-        return [_assess(reasoner_input) for reasoner_input in reasoner_inputs]
+        return [_assess(reasoner_input, self.engine) for reasoner_input in reasoner_inputs]
 
 
-def _assess(reasoner_input: ReasonerInput) -> Assessment:
+def _assess(reasoner_input: ReasonerInput, engine: EngineName) -> Assessment:
     pool = reasoner_input.pool
     leaning = "supports" if pool.supported >= pool.refuted else "refutes"
     differing = dict(pool.differences) if leaning == "refutes" else {}
@@ -26,6 +30,7 @@ def _assess(reasoner_input: ReasonerInput) -> Assessment:
         return each.stance != leaning, each.stance == "neutral", each.text not in differing
 
     return Assessment(
+        engine=engine,
         p_true=pool.p_true,
         confidence=max(pool.supported, pool.refuted),
         evidence=tuple(sorted(pool.evidence, key=place)),

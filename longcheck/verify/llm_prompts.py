@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from pydantic import JsonValue
 
 from longcheck.errors import CheckError
+from longcheck.evidence.pool import Pool
 from longcheck.models.chat import Chat, ChatReply, ChatRequest
 from longcheck.models.chat.prompts import Prompts
 from longcheck.models.chat.protocol import CONTEXT_OVERFLOW, estimate_tokens
@@ -31,32 +32,57 @@ _FIELDS: dict[str, JsonValue] = {
     "query": {"type": ["string", "null"]},
     "correction": {"type": ["string", "null"]},
 }
-ASSESSMENT_SCHEMA: dict[str, JsonValue] = {
-    "type": "object",
-    "properties": _FIELDS,
-    "required": list(_FIELDS),
-    "additionalProperties": False,
-}
 
 
-def show(evidence: Sequence[Evidence], *, extras: int) -> list[Shown]:
-    """Number the passages, and add the `extras` contexts and references to which the graph paid most attention."""
-    contexts = sorted((item for item in evidence if item.context_attention), key=lambda item: -_context_weight(item))
-    references = [reference for item in evidence for reference in item.references if reference.attention]
+def object_schema(fields: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    """As strict mode wants it: every field required, and no other allowed."""
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+
+ASSESSMENT_SCHEMA = object_schema(_FIELDS)
+
+
+def excerpts_of(pool: Pool) -> list[list[Evidence]]:
+    """The best first, each whole and in its source's order. The model sees an excerpt as one passage."""
+    quotes: dict[tuple[int | None, int], list[Evidence]] = {}
+    for place, each in enumerate(pool.evidence):
+        quotes.setdefault((each.excerpt, 0 if each.excerpt else place), []).append(each)
+    excerpts = []
+    for (number, _), quoted in quotes.items():
+        by_text = {(each.url, each.text): each for each in quoted}
+        whole = pool.excerpts[number - 1] if number and pool.excerpts else quoted
+        excerpts.append([by_text.get((each.url, each.text), each) for each in whole])
+    return excerpts
+
+
+def show(excerpts: Sequence[Sequence[Evidence]], *, extras: int) -> list[Shown]:
+    """Number the excerpts, and add the `extras` contexts and references to which the graph paid most attention."""
+    leads = [max(excerpt, key=_context_weight) for excerpt in excerpts]
+    contexts = sorted((item for item in leads if item.context_attention), key=lambda item: -_context_weight(item))
+    references = [reference for item in leads for reference in item.references if reference.attention]
     references.sort(key=lambda reference: -(reference.attention or 0))
     return [
         {
             "number": number,
-            "text": f"{' | '.join(item.headers)}\n{item.text}" if item.headers else item.text,
+            "text": (text := _joined(excerpt, item.title)),
             "title": one_line(item.title, 120),
             "site": host_of(item.url),  # a local file's path is nobody's business but the user's
             "date": item.date and one_line(item.date, 40),
             "quality": item.quality,
-            "context": item.context if item in contexts[:extras] and item.context != item.text else "",
+            "context": item.context if item in contexts[:extras] and item.context not in text else "",
             "references": [one_line(cited.text, 400) for cited in item.references if cited in references[:extras]],
         }
-        for number, item in enumerate(evidence, 1)
+        for number, (excerpt, item) in enumerate(zip(excerpts, leads, strict=True), 1)
     ]
+
+
+def _joined(excerpt: Sequence[Evidence], title: str) -> str:
+    """Where another page takes over, its title is named."""
+    titles = [title, *(each.title for each in excerpt)]
+    return " ".join(
+        (f"{one_line(each.title, 120)}: " if each.title not in ("", above) else "") + each.quote
+        for each, above in zip(excerpt, titles, strict=False)
+    )
 
 
 def ever_less(passages: Sequence[Shown]) -> Iterator[list[Shown]]:

@@ -12,8 +12,7 @@ from longcheck.models.chat import Chat, ChatReply
 from longcheck.models.chat.prompts import Prompts
 from longcheck.models.chat.replies import answer_of, is_refusal, label_of, unreadable
 from longcheck.records import Stance
-from longcheck.text.numbers import numbers_in
-from longcheck.verify.llm_prompts import Shown, ask_within, ever_less, passage_request, show
+from longcheck.verify.llm_prompts import Shown, ask_within, ever_less, excerpts_of, passage_request, show
 from longcheck.verify.llm_stated import RawAssessment
 from longcheck.verify.reasoner import ReasonerInput
 
@@ -45,7 +44,7 @@ class ShortJudge:
         self._raw_odds = lru_cache(maxsize=4096)(self._ask_odds)
 
     def judge(self, reasoner_input: ReasonerInput) -> RawAssessment:
-        passages = show(reasoner_input.pool.evidence[:MAX_PASSAGES], extras=1)
+        passages = show(excerpts_of(reasoner_input.pool)[:MAX_PASSAGES], extras=1)
         # "Unknown" counts against the claim: splitting it evenly is what makes a model's guesses lean to "true".
         true, false = self._odds(reasoner_input.claim, passages)
         if not passages or max(true, false) < self._threshold:
@@ -62,12 +61,7 @@ class ShortJudge:
         return RawAssessment(true, max(true, false), stances or dict.fromkeys(range(len(passages)), verdict))
 
     def _odds(self, claim: str, passages: Sequence[Shown]) -> Odds:
-        words = as_one(passages) if passages else None
-        odds = self._raw_odds(claim, words)
-        # Small models take a nearby value, or none at all, for agreement.
-        if words and not numbers_in(claim) <= numbers_in(" ".join([*words[:3], *words.references])):
-            return odds._replace(true=min(odds.true, 0.49))
-        return odds
+        return self._raw_odds(claim, as_one(passages) if passages else None)
 
     def _ask_odds(self, claim: str, words: Words | None) -> Odds:
         return self._ask(
@@ -81,9 +75,14 @@ def as_one(passages: Sequence[Shown]) -> Words:
     title = passages[0]["title"]
     labels = [f"{each['title']}: " if each["title"] not in ("", title) else "" for each in passages]
     text = " ".join(label + each["text"] for label, each in zip(labels, passages, strict=True))
-    context = " ".join(label + (each["context"] or each["text"]) for label, each in zip(labels, passages, strict=True))
+    context = " ".join(label + _in_context(each) for label, each in zip(labels, passages, strict=True))
     references = tuple(reference for each in passages for reference in each["references"])
     return Words(title, text, "" if context == text else context, references)
+
+
+def _in_context(passage: Shown) -> str:
+    """An excerpt of several sentences has the context that it needs."""
+    return str(passage["context"] if passage["text"] in passage["context"] else passage["text"])
 
 
 def read_odds(reply: ChatReply) -> Odds:

@@ -18,6 +18,7 @@ from longcheck.verify.llm_prompts import (
     ask_within,
     assessment_request,
     ever_less,
+    excerpts_of,
     show,
 )
 from longcheck.verify.reasoner import ReasonerInput
@@ -37,7 +38,7 @@ class RawAssessment:
     p_true: float
     confidence: float
     stances: dict[int, Stance] = field(default_factory=dict)
-    """By place in the pool, the deciding passage first."""
+    """By place among what it was shown, the deciding one first."""
     query: str | None = None
     reason: str | None = None
     correction: str | None = None
@@ -49,7 +50,7 @@ class StatedJudge:
         self._request = partial(assessment_request, prompts, knowledge=knowledge)
 
     def judge(self, reasoner_input: ReasonerInput) -> RawAssessment:
-        passages = show(reasoner_input.pool.evidence[:MAX_PASSAGES], extras=EXTRAS)
+        passages = show(excerpts_of(reasoner_input.pool)[:MAX_PASSAGES], extras=EXTRAS)
         return self._ask(
             (self._request(reasoner_input, shown), partial(read_assessment, shown=len(shown)))
             for shown in ever_less(passages)
@@ -67,18 +68,18 @@ def read_assessment(reply: ChatReply, shown: int) -> RawAssessment:
 
 def _read_fields(reply: ChatReply, shown: int) -> RawAssessment:
     try:
-        return read_object(reply, "label and confidence", partial(_assessment, shown=shown))
+        return read_object(reply, "label and confidence", partial(assessment_in, shown=shown))
     except CheckError:
         # Models that ignore the request for JSON mostly write the same keys, a line each.
         lines = _KEY_AND_VALUE.findall(answer_of(reply.text))
         fields = {key.lower(): value.strip(' ",*') for key, value in lines}
         if len(fields) == len(lines) and not reply.cut_off and "{" not in reply.text:
             with suppress(ValueError):
-                return _assessment(fields, shown)
+                return assessment_in(fields, shown)
         raise
 
 
-def _assessment(fields: dict[str, Any], shown: int) -> RawAssessment:
+def assessment_in(fields: dict[str, Any], shown: int) -> RawAssessment:
     query, reason = text_of(fields.get("query"), MAX_QUERY_CHARACTERS), text_of(fields.get("reason"), TEXT_CHARACTERS)
     stated, said = fields.get("confidence"), fields.get("label", fields.get("verdict"))
     label = None if said is None and query else label_of(said)

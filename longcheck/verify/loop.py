@@ -40,6 +40,8 @@ class LoopVerifier:
     """Whether follow-up queries go to the pages already read first. Not an LLM's: it asks for what they lack."""
     sentences: Mapping[str, str] = field(default_factory=dict)
     """By a claim's text, the sentence that it was split from. A sentence that is supported whole settles its claims."""
+    reviewer: Reasoner | None = None
+    """It has the last word on the claims that the reasoner does not find supported, on the evidence already found."""
 
     def verify(
         self, claims: Sequence[Claim], retriever: Retriever, deadline: float | None = None
@@ -51,20 +53,30 @@ class LoopVerifier:
         size = max(1, min(_WAVE, len(claims) // _WAVES_ON_THE_WEB)) if self.on_the_web else _WAVE
         waves = -(-len(claims) // size)
         wholes: dict[str, CheckedClaim] = {}
+        doubtful: dict[int, ClaimState] = {}
         for first in range(waves):
             # Neighbours tend to need the same pages, so they go in different waves.
             wave = {at: claims[at] for at in range(first, len(claims), waves)}
             sentences = {at: self.sentences[claim.text] for at, claim in wave.items() if claim.text in self.sentences}
             unread = [text for text in dict.fromkeys(sentences.values()) if text not in wholes]
-            wholes |= zip(unread, first_look.check([Claim(text=text) for text in unread]), strict=True)
+            for state in first_look.check([Claim(text=text) for text in unread]):
+                wholes[state.claim.text] = state.outcome(self.threshold)
             done = {
                 at: _as_part_of(wholes[text], claims[at])
                 for at, text in sentences.items()
                 if wholes[text].verdict == "supported"
             }
             rest = [at for at in wave if at not in done]
-            done |= zip(rest, loop.check([claims[at] for at in rest]), strict=True)
-            yield {at: self._audited(done[at], retriever) for at in wave}
+            for at, state in zip(rest, loop.check([claims[at] for at in rest]), strict=True):
+                checked = state.outcome(self.threshold)
+                if self.reviewer and checked.verdict in ("refuted", "unverifiable") and checked.evidence:
+                    doubtful[at] = state
+                else:
+                    done[at] = checked
+            yield {at: self._audited(done[at], retriever) for at in sorted(done)}
+        if self.reviewer and doubtful:
+            loop.review([doubtful[at] for at in sorted(doubtful)], self.reviewer)
+            yield {at: self._audited(state.outcome(self.threshold), retriever) for at, state in doubtful.items()}
 
     def _audited(self, claim: CheckedClaim, retriever: Retriever) -> CheckedClaim:
         if not (self.on_the_web or self.check_citations) or self.refusal(claim.text):
@@ -85,20 +97,39 @@ class _Loop:
     retriever: Retriever
     deadline: float | None
 
-    def check(self, claims: Sequence[Claim]) -> list[CheckedClaim]:
+    def check(self, claims: Sequence[Claim]) -> list[ClaimState]:
         states = [ClaimState(claim) for claim in claims]
         self._settle(states)
         for state in states:
             if not state.error and state.stop != "confident":
                 state.error = self.retriever.unread(state.queries)
-        return [state.outcome(self.verifier.threshold) for state in states]
+        return states
+
+    def review(self, states: Sequence[ClaimState], reviewer: Reasoner) -> None:
+        for state in states:
+            state.stop = None
+        states = self._still_open(states)
+        inputs = [ReasonerInput(state.claim.text, state.pool, final=True) for state in states]
+        for state, assessment in zip(states, reviewer.assess(inputs), strict=True):
+            if isinstance(assessment, CheckError):
+                state.error = assessment
+                continue
+            state.assessment = assessment
+            state.steps.append(Step(query=None, confidence=round(assessment.confidence, 4)))
+            state.stop = "confident" if assessment.confidence >= self.verifier.threshold else "no_query"
 
     def _settle(self, states: Sequence[ClaimState]) -> None:
         for state in states:
             state.error = self.verifier.refusal(state.claim.text)
         states = self._still_open(states)
-        self._score({state: (state.claim.text, self.retriever.recall(state.claim.text, HITS)) for state in states})
-        self._assess(states)
+        if self.retriever.can_search and self.verifier.max_searches and not self.verifier.on_the_web:
+            # Looking into the sources costs less than asking whether to.
+            for state in states:
+                state.queries.append(state.claim.text)
+            self._search(states)
+        else:
+            self._score({state: (state.claim.text, self.retriever.recall(state.claim.text, HITS)) for state in states})
+        self._assess([state for state in states if not state.error])
         while states := self._still_open(states):
             searching = [state for state in states if self._take_query(state)]
             answered = self._ask_pages_read([state for state in searching if len(state.queries) > 1])

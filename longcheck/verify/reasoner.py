@@ -6,7 +6,7 @@ from typing import Protocol
 
 from longcheck.errors import CheckError
 from longcheck.evidence.pool import Pool
-from longcheck.records import Evidence, Span
+from longcheck.records import EngineName, Evidence, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,7 @@ class ReasonerInput:
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
+    engine: EngineName
     p_true: float
     confidence: float
     """How sure the reasoner is that the claim is settled, the way that `p_true` leans."""

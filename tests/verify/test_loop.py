@@ -24,7 +24,9 @@ class Script:
     def assess(self, reasoner_inputs):
         self.finals += [each.final for each in reasoner_inputs]
         turns = [len(each.queries) for each in reasoner_inputs]
-        return [Assessment(0.9, self.confidences[turn], self.evidence, query=self.queries[turn]) for turn in turns]
+        return [
+            Assessment("llm", 0.9, self.confidences[turn], self.evidence, query=self.queries[turn]) for turn in turns
+        ]
 
 
 class FakeRetriever:

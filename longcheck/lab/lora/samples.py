@@ -96,7 +96,7 @@ def _even_sample(found: Sequence[_Sample | AlpacaRecord], size: int, seed: int) 
 
 
 def _short_record(prompts: Prompts, sample: _Sample) -> AlpacaRecord:
-    passages = show(sample.evidence[: llm_short.MAX_PASSAGES], extras=0)
+    passages = show([[each] for each in sample.evidence[: llm_short.MAX_PASSAGES]], extras=0)
     request = passage_request(prompts, sample.claim, llm_short.as_one(passages)._asdict() if passages else None)
     word = "Unknown" if sample.answer is None else str(sample.answer)
     # The reasoner reads one word. Learning to stop after it would also cut the model's queries short.
@@ -104,7 +104,7 @@ def _short_record(prompts: Prompts, sample: _Sample) -> AlpacaRecord:
 
 
 def _stated_record(prompts: Prompts, sample: _Sample) -> AlpacaRecord:
-    passages = show(sample.evidence[: llm_prompts.MAX_PASSAGES], extras=0)
+    passages = show([[each] for each in sample.evidence[: llm_prompts.MAX_PASSAGES]], extras=0)
     reasoner_input = ReasonerInput(sample.claim, Pool(sample.evidence))
     request = assessment_request(prompts, reasoner_input, passages, knowledge=not passages)
     settled = sample.answer is not None

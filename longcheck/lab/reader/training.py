@@ -16,6 +16,7 @@ from longcheck.errors import InputError
 from longcheck.evidence.shortlist import Shortlist
 from longcheck.files import write_whole
 from longcheck.lab.packs import ANSWERS, PAGES, answers_of, kind_of
+from longcheck.lab.reader.chinese import chinese_examples
 from longcheck.lab.reader.constructed import constructed_examples
 from longcheck.lab.reader.examples import ReaderExample, pack_examples
 from longcheck.lab.reader.fitting import fit_reader
@@ -40,6 +41,7 @@ class ReaderOptions:
     packs: Mapping[Path, int]
     """How many examples to draw from each."""
     constructed: int = 0
+    chinese: int = 0
     seed: int = 0
 
 
@@ -72,7 +74,7 @@ def train_reader(
 def _examples(options: ReaderOptions, settings: Settings, notify: Callable[[str], None]) -> list[ReaderExample]:
     shortlist, extract = Shortlist(Encoders(settings, notify)), extractor(Checker(settings, notify=notify))
     draw = partial(pack_examples, seed=options.seed, shortlist=shortlist, extract=extract)
-    examples = []
+    examples = chinese_examples(options.chinese, options.seed)
     for pack, size in options.packs.items():
         notify(f"drawing examples from {pack.name}")
         examples += draw(pack, size)
@@ -97,4 +99,4 @@ def _run_name(options: ReaderOptions, settings: Settings, earlier: ReaderAdapter
     files = [file for pack in options.packs for file in sorted(pack.iterdir()) if file.is_file()]
     contents = [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
     recipe = [_RUN_FORMAT, contents, [*options.packs.values()], options.constructed, options.seed, settings.nli_model]
-    return hashlib.sha256(json.dumps([recipe, earlier and earlier.digest]).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps([recipe, options.chinese, earlier and earlier.digest]).encode()).hexdigest()[:16]

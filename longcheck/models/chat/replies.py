@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from pydantic_core import from_json
+import json_repair
 
 from longcheck.errors import CheckError
 from longcheck.models.chat.protocol import ChatReply
@@ -14,6 +14,7 @@ from longcheck.models.chat.protocol import ChatReply
 Meaning = TypeVar("Meaning")
 
 MAX_JSON_STARTS = 50
+_LONGEST_OBJECT = 20_000
 
 _LABELS = {
     **dict.fromkeys(["true", "yes", "supported", "correct", "真", "真实", "正确", "支持"], True),
@@ -22,8 +23,6 @@ _LABELS = {
 _UNDECIDED = re.compile(r"unknown|unsure|uncertain|unverifiable|not.enough.*|insufficient.*|未知|不确定|无法.*")
 _REFUSAL = re.compile(r"\b(?:sorry|I (?:can.?t|cannot|won.t|am unable|.m unable))|抱歉|我无法|我不能", re.I)
 _SHARE = re.compile(r"(\d{1,3}(?:[.,]\d+)?|\.\d+)\s*(?:([%％])|/\s*(10|100))?")
-# A whole string comes first, so that nothing inside one is taken for syntax.
-_SLIPS = re.compile(r'("(?:[^"\\]|\\.)*"?)|(,\s*(?=[}\]]))|(?<![\w.])(\d+(?:\.\d+)?%|True|False|None)', re.S)
 
 
 def answer_of(text: str) -> str:
@@ -72,7 +71,7 @@ def read_object(reply: ChatReply, wanted: str, meaning: Callable[[dict[str, Any]
     answer = answer_of(reply.text)
     meanings = []
     for start in [brace.start() for brace in re.finditer(r'\{\s*"', answer)][:MAX_JSON_STARTS]:
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):
             meanings.append(meaning(_object_at(answer[start:])))
     # Two that differ may be a draft and an answer, or an answer and one copied from a page.
     if not meanings or any(other != meanings[0] for other in meanings):
@@ -81,17 +80,12 @@ def read_object(reply: ChatReply, wanted: str, meaning: Callable[[dict[str, Any]
 
 
 def _object_at(text: str) -> dict[str, Any]:
-    mended = _SLIPS.sub(_mend, text)
     # A number at the very end may have lost digits.
-    found = from_json(mended.rstrip("0123456789."), allow_partial=True)
-    return {name.strip().lower(): value for name, value in found.items()}
-
-
-def _mend(slip: re.Match[str]) -> str:
-    string, _trailing_comma, bare = slip.groups()
-    if string:
-        return re.sub(r"[\n\t\r]", " ", string)
-    return {None: "", "None": "null"}.get(bare, f'"{bare}"')
+    found = json_repair.loads(text[:_LONGEST_OBJECT].rstrip("0123456789."))
+    first = found[0] if isinstance(found, list) and found else found
+    if not isinstance(first, dict):
+        raise ValueError("no object")
+    return {name.strip().lower(): value for name, value in first.items()}
 
 
 def label_of(value: object) -> bool | None:

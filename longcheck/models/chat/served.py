@@ -28,6 +28,11 @@ _NO_SUCH_MODEL = re.compile(
     re.I,
 )
 _WRONG_KEY = re.compile(r"(?:incorrect|invalid|pass a valid) API key", re.I)
+_ABOUT_THE_KEY = re.compile(r"\b(?:keys?|token|credentials?)\b|authenticat|authori[sz]", re.I)
+_MODERATED = re.compile(r"flagged|moderation", re.I)
+_REJECTIONS = (
+    openai.BadRequestError, openai.PermissionDeniedError, openai.UnprocessableEntityError, openai.InternalServerError,
+)  # fmt: skip
 _THOUGHT_TOO_LONG = "output limit was reached"
 
 
@@ -80,10 +85,10 @@ class ServedModel:
             fields = request_fields(request, rejected)
             try:
                 body = self._post(request, fields)
-            except (openai.BadRequestError, openai.UnprocessableEntityError, openai.InternalServerError) as error:
+            except _REJECTIONS as error:
                 complaint = _complaint(error)
-                # llama.cpp and its kin reject a feature with status 500.
-                dropped = (features_named if error.status_code >= 500 else features_to_drop)(fields, complaint)
+                # llama.cpp and its kin reject a feature with status 500, and OpenAI with 403.
+                dropped = (features_to_drop if error.status_code in (400, 422) else features_named)(fields, complaint)
                 other_cause = any(cause.search(complaint) for cause in (_TOO_LONG, _NO_SUCH_MODEL, _WRONG_KEY))
                 if not dropped or other_cause or _THOUGHT_TOO_LONG in complaint:
                     raise
@@ -121,7 +126,9 @@ class ServedModel:
         status, server = error.status_code, self._endpoint.name
         complaint = _complaint(error)
         said = f"HTTP {status}: {self._quoted(complaint)}"
-        denied = status in (401, 403) or _WRONG_KEY.search(complaint)
+        if status == 403 and _MODERATED.search(complaint):
+            return CheckError("model_refused", f"{server} refused this text ({said})")
+        denied = status == 401 or (_ABOUT_THE_KEY if status == 403 else _WRONG_KEY).search(complaint)
         if denied and self._endpoint.key_variable:
             return InputError(f"{server} rejects the key in {self._endpoint.key_variable} ({said})")
         if denied:

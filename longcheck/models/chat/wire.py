@@ -17,6 +17,8 @@ THINKING_OFF: dict[str, JsonValue] = {
     "reasoning_effort": "none",
     "thinking": {"type": "disabled"},
 }
+FEW_TOP_TOKENS = 5
+"""DashScope and Azure give no more."""
 FORMATS = ("json_schema", "json_object")
 UNFINISHED = ("length", "content_filter", "insufficient_system_resource", "abort", "error")
 
@@ -27,7 +29,7 @@ def request_fields(request: ChatRequest, rejected: frozenset[str]) -> dict[str, 
     fields: dict[str, Any] = {length: request.max_tokens}
     fields |= {name: value for name, value in {"temperature": 0, **THINKING_OFF}.items() if name not in rejected}
     if request.probabilities and "logprobs" not in rejected:
-        fields |= {"logprobs": True, "top_logprobs": TOP_TOKENS}
+        fields |= {"logprobs": True, "top_logprobs": FEW_TOP_TOKENS if "top_logprobs" in rejected else TOP_TOKENS}
     if request.json_schema and "json_schema" not in rejected:
         schema = {"name": "reply", "strict": True, "schema": request.json_schema}
         fields["response_format"] = {"type": "json_schema", "json_schema": schema}
@@ -43,6 +45,8 @@ def features_to_drop(fields: dict[str, Any], complaint: str) -> set[str]:
 
 def features_named(fields: dict[str, Any], complaint: str) -> set[str]:
     named = {name for name in ("temperature", "logprobs", *THINKING_OFF) if name in fields and name in complaint}
+    if "top_logprobs" in complaint and fields.get("top_logprobs") == TOP_TOKENS:
+        named = named - {"logprobs"} | {"top_logprobs"}
     if "max_tokens" in fields and re.search(r"(?:use|unsupported).{0,20}max_(?:completion_)?tokens", complaint, re.I):
         named.add("max_tokens")
     if any(word in complaint for word in ("response_format", *FORMATS)):
@@ -76,7 +80,8 @@ class _Message(BaseModel):
 
 
 class _Choice(BaseModel):
-    message: _Message
+    message: _Message = _Message()
+    """Gemini leaves it out when all its tokens went on thinking."""
     finish_reason: str | None = None
     logprobs: _Logprobs | None = None
 
@@ -101,10 +106,14 @@ def parse_completion(body: bytes, request: ChatRequest) -> ChatReply | None:
     except (ValidationError, ValueError, RecursionError):
         return None
     choice, usage = completion.choices[0], completion.usage or _Usage()
+    if not choice.finish_reason and "message" not in choice.model_fields_set:
+        return None
     content = choice.message.content or choice.message.refusal or ""
     text = _encodable(content if isinstance(content, str) else "".join(part.text for part in content))
     counted = usage.total_tokens or (usage.prompt_tokens or 0) + (usage.completion_tokens or 0)
     thinking_tokens = (usage.completion_tokens_details or {}).get("reasoning_tokens")
+    if usage.prompt_tokens and not thinking_tokens:  # Gemini's show only in the total
+        thinking_tokens = max(0, counted - usage.prompt_tokens - (usage.completion_tokens or 0))
     return ChatReply(
         text=text,
         cut_off=choice.finish_reason in UNFINISHED,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from longcheck.text.terms import terms
+from longcheck.text.terms import is_unspaced, terms
 from longcheck.text.values.clock import has_twelve_hour_time, with_twelve_hour_times
 from longcheck.text.values.parsing import DAYS_A_YEAR, Value, values_in
 from longcheck.text.values.units import convert
@@ -14,6 +14,8 @@ from longcheck.text.values.units import convert
 Outcome = Literal["agrees", "open", "differs", "missing"]
 _BEST_FIRST: tuple[Outcome, ...] = ("agrees", "open", "differs")
 _NEIGHBOURHOOD = 40
+# Chinese terms are overlapping pairs of characters, so a word or two make this many.
+_PAIRS_BESIDE = 3
 _BOUNDS = {"above", "below"}
 
 
@@ -149,4 +151,6 @@ def _words_around(value: Value, text: str) -> set[str]:
 
 def words_beside(value: Value, text: str) -> set[str]:
     start, end = value.span
-    return {*terms(text[max(0, start - _NEIGHBOURHOOD) : start])[-1:], *terms(text[end : end + _NEIGHBOURHOOD])[:1]}
+    count = _PAIRS_BESIDE if is_unspaced(text) else 1
+    before, after = terms(text[max(0, start - _NEIGHBOURHOOD) : start]), terms(text[end : end + _NEIGHBOURHOOD])
+    return {*before[-count:], *after[:count]}

@@ -2,12 +2,14 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from longcheck.records import Span
-from longcheck.text.numbers import NUMBER, ORDINALS, read_number, scale_of
-from longcheck.text.terms import terms
+from longcheck.text.numbers import MONTHS, NUMBER, ORDINALS, read_number, scale_of
+from longcheck.text.terms import is_unspaced, terms
+from longcheck.text.values.chinese import chinese_values
 from longcheck.text.values.units import CURRENCIES, UNIT, unit_named
 
 
@@ -50,8 +52,7 @@ _ONE_AND_A_HALF = re.compile(rf"\b(?P<half>half )?an? (?P<unit>{UNIT})(?(half)| 
 _RANK_WORD = rf"\d{{1,3}}(?:st|nd|rd|th)|{'|'.join(ORDINALS)}"
 _RANK = re.compile(rf"(?<![\w-])(?P<rank>{_RANK_WORD})(?P<century>[ -]century(?P<era> BCE?)?)?\b", re.IGNORECASE)
 
-_MONTHS = "January February March April May June July August September October November December".split()
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|Sept\.?|(?:{'|'.join(name[:3] for name in _MONTHS)})\.?)"
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)}|Sept\.?|(?:{'|'.join(name[:3] for name in MONTHS)})\.?)"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>1\d{3}|20\d\d)"
 _NOT_A_QUANTITY = rf"(?![.,]\d| ?(?i:{UNIT}))"
@@ -92,14 +93,31 @@ _COMPOUNDS = {("hour", "minute"): 60, ("minute", "second"): 60, ("foot", "inch")
 def values_in(text: str) -> tuple[Value, ...]:
     found: list[Value] = []
     rest = text.translate(_PLAIN)
+    if is_unspaced(text):
+        for value in _chinese(text):
+            found.append(value)
+            rest = _blanked(rest, value.span)
+        rest = "".join(" " if is_unspaced(character) else character for character in rest)
     readers = [(_TIME, _time), (_SHORT_END_YEAR, _end_year), *((pattern, _date) for pattern in _DATES)]
     for pattern, read in (*readers, (_ONE_AND_A_HALF, _half), (_RANK, _rank), (_QUANTITY, _quantity)):
         for match in list(pattern.finditer(rest)):
             for value in read(match):
-                start, end = value.span
+                end = value.span[1]
                 found.append(_in_its_words(value, text, rest[end : end + 40]))
-                rest = rest[:start] + "\0" * (end - start) + rest[end:]
+                rest = _blanked(rest, value.span)
     return tuple(_compounded(sorted(found, key=lambda value: value.span), text))
+
+
+def _blanked(text: str, span: Span) -> str:
+    return text[: span[0]] + "\0" * (span[1] - span[0]) + text[span[1] :]
+
+
+def _chinese(text: str) -> Iterator[Value]:
+    for wording in chinese_values(text):
+        start, end = wording.span
+        counted = frozenset(filter(None, [wording.measure, *terms(re.split(r"\W", text[end : end + 3])[0])]))
+        for value in values_in(wording.english)[:1]:
+            yield replace(value, text=text[start:end], span=wording.span, counted=counted)
 
 
 def _in_its_words(value: Value, text: str, after: str) -> Value:
@@ -155,7 +173,7 @@ def _date(match: re.Match[str]) -> list[Value]:
     parts = match.groupdict()
     low, length = int(parts["year"] or 0) * (-1 if parts.get("era") else 1) * DAYS_A_YEAR, DAYS_A_YEAR
     if month := parts.get("month"):
-        number = int(month) - 1 if month.isdigit() else [name[:3] for name in _MONTHS].index(month[:3])
+        number = int(month) - 1 if month.isdigit() else [name[:3] for name in MONTHS].index(month[:3])
         low, length = low + number * _DAYS_A_MONTH, _DAYS_A_MONTH
     if day := parts.get("day"):
         low, length = low + int(day) - 1, 1

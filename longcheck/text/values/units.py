@@ -9,6 +9,7 @@ _SPELLINGS = {
     r"%|per ?cent": "percent",
     r"(?:US )?dollars?|USD": "dollar",
     r"euros?|EUR": "euro",
+    r"yuan|RMB|CNY": "yuan",
     r"° ?C|degrees? (?:Celsius|centigrade|C)": "degC",
     r"° ?F|degrees? (?:Fahrenheit|F)": "degF",
     r"km/h|kph|(?:km|kilomet(?:er|re)s?) (?:per|an) hour": "km/hour",
@@ -51,7 +52,7 @@ def convert(amount: float, unit: str, wanted: str) -> float | None:
     """None if the two units measure different things."""
     if unit == wanted:
         return amount
-    if {unit, wanted} & {"", "percent", "date", "day of the year", "time of day", "rank", *CURRENCIES.values()}:
+    if {unit, wanted} & {"", "percent", "date", "day of the year", "time of day", "rank", "yuan", *CURRENCIES.values()}:
         return None
     quantity = _registry().Quantity(amount, unit)
     return float(quantity.m_as(wanted)) if quantity.is_compatible_with(wanted) else None
