@@ -40,4 +40,5 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 test: lint
+	$(BIN)/longcheck download --languages zh
 	$(BIN)/pytest $(if $(PACKS),--packs=$(PACKS))

@@ -17,7 +17,10 @@ function enliven(root) {
 
   let filter = "";
   let current = null;
-  const isShown = (claim) => !filter || claim.proof.dataset.verdict === filter;
+  /** The claim that the reader last went to. Stepping goes on from it, even once its evidence is closed. */
+  let place = null;
+  let printing = false;
+  const isShown = (claim) => printing || !filter || claim.proof.dataset.verdict === filter;
   const problems = claims.filter((claim) => "problem" in claim.proof.dataset);
   const stops = () => (filter || !problems.length ? claims.filter(isShown) : problems);
 
@@ -38,16 +41,20 @@ function enliven(root) {
     root.classList.toggle("chosen", Boolean(claim));
     one(".panel").scrollTop = 0;
     const list = stops();
-    const noun = filter || !problems.length ? "Claim" : "Problem";
-    const place = list.indexOf(claim) + 1;
-    const total = list.length.toLocaleString("en");
-    one("#position").textContent = place
-      ? `${noun === "Problem" ? "Problem " : ""}${place} of ${total}`
-      : `${total} ${noun.toLowerCase()}${list.length === 1 ? "" : "s"}`;
+    const words = root.dataset;
+    const [among, whole] = list === problems ? [words.problemPlace, words.problems] : [words.place, words.claims];
+    one("#position").textContent = (list.includes(place) ? among : whole)
+      .replace("{place}", list.indexOf(place) + 1)
+      .replace("{total}", list.length.toLocaleString("en"));
   }
 
   /** Scroll only if the claim or its proof is out of sight, so that the reader keeps their place. */
   function reveal(element) {
+    for (const part of element.closest(".wide") ? [element.closest("td, th"), element] : []) {
+      const [frame, inner] = [part.closest(".wide"), part].map((each) => each.getBoundingClientRect());
+      const beyond = Math.max(0, inner.right - frame.right);
+      part.closest(".wide").scrollLeft += Math.min(beyond, inner.left - frame.left);
+    }
     const box = element.getBoundingClientRect();
     const top = one(".toolbar").offsetHeight + 16;
     const bottom = narrow.matches ? one(".panel").getBoundingClientRect().top : innerHeight * 0.85;
@@ -61,23 +68,49 @@ function enliven(root) {
 
   function goTo(claim, element = claim.pins[0]) {
     if (!isShown(claim)) setFilter("");
+    place = claim;
     choose(claim);
     reveal(element);
-    if (!root.dataset.embedded) history.replaceState(null, "", `#${claim.proof.id}`);
+    history.replaceState(history.state, "", `#${claim.proof.id}`);
+  }
+
+  /** Leave the fix list in the history, so that Back returns to this item. */
+  function leaveList(item) {
+    history.replaceState(history.state, "", `#${item.id}`);
+    history.pushState(history.state, "");
+  }
+
+  function goToList(item) {
+    if (narrow.matches) choose(null);
+    item.closest("details")?.setAttribute("open", "");
+    item.scrollIntoView({ block: "center" });
+    item.querySelector(".said a").focus({ preventScroll: true });
+    history.replaceState(history.state, "", `#${item.id}`);
   }
 
   function step(direction) {
     const list = direction > 0 ? stops() : stops().toReversed();
-    const here = claims.indexOf(current);
+    const here = claims.indexOf(place);
     const isBeyond = (claim) => (claims.indexOf(claim) - here) * direction > 0;
-    goTo((current && list.find(isBeyond)) || list[0]);
+    goTo((place && list.find(isBeyond)) || list[0]);
+  }
+
+  function paintAll() {
+    for (const claim of claims) for (const pin of claim.pins) pin.hidden = !isShown(claim);
+    marks.forEach(paint);
+  }
+
+  /** Paper has no filter buttons, so it shows every verdict. */
+  function setPrinting(value) {
+    printing = value;
+    paintAll();
+    if (printing) all(".rest").forEach((folded) => (folded.open = true));
   }
 
   function setFilter(verdict) {
     filter = verdict;
     for (const button of all("[data-filter]")) button.setAttribute("aria-pressed", button.dataset.filter === verdict);
-    for (const claim of claims) for (const pin of claim.pins) pin.hidden = !isShown(claim);
-    marks.forEach(paint);
+    paintAll();
     if (current && !isShown(current)) goTo(stops()[0]);
     else choose(current);
   }
@@ -95,8 +128,12 @@ function enliven(root) {
     const linked = link && claimAt(link.getAttribute("href"));
     if (linked) {
       event.preventDefault();
+      if (link.closest(".fix")) leaveList(link.closest(".fix"));
       goTo(linked, link.matches(".pin") ? link : undefined);
       linked.proof.focus({ preventScroll: true });
+    } else if (link?.id === "to-fixes") {
+      event.preventDefault();
+      goToList(one(`#fix-${claims.indexOf(place) + 1}`) ?? one(".fix"));
     } else if (mark && !link && getSelection().isCollapsed) {
       // Words that several claims share lead to each of them in turn.
       const owners = claimsOf(mark).filter(isShown);
@@ -119,10 +156,11 @@ function enliven(root) {
 
   async function copyFixes() {
     const [button, markdown] = [one("#copy"), one("#markdown")];
+    button.dataset.label ??= button.textContent;
     try {
       await navigator.clipboard.writeText(markdown.value);
-      button.textContent = one("#copied").textContent = "Copied";
-      setTimeout(() => (button.textContent = "Copy as Markdown"), 2000);
+      button.textContent = one("#copied").textContent = root.dataset.copied;
+      setTimeout(() => (button.textContent = button.dataset.label), 2000);
     } catch {
       // The clipboard is closed to pages served over plain HTTP, and in some viewers.
       markdown.hidden = false;
@@ -132,7 +170,9 @@ function enliven(root) {
 
   function followHash() {
     const claim = claimAt(location.hash);
+    const item = /^#fix-\d+$/.test(location.hash) && one(location.hash);
     if (claim) goTo(claim);
+    else if (item) goToList(item);
     return claim;
   }
 
@@ -146,7 +186,8 @@ function enliven(root) {
     on(one("#next"), "click", () => step(1));
     on(one("#close"), "click", close);
     on(window, "hashchange", followHash);
-    on(window, "beforeprint", () => all(".rest").forEach((folded) => (folded.open = true)));
+    on(window, "beforeprint", () => setPrinting(true));
+    on(window, "afterprint", () => setPrinting(false));
     const worst = problems.find((claim) => claim.proof.dataset.verdict === "refuted") ?? stops()[0];
     if (!followHash()) choose(narrow.matches ? null : worst);
   }

@@ -9,8 +9,8 @@ from longcheck.batch import summary_text
 from longcheck.batch.results import Result
 from longcheck.batch.summary import Summary, supported_by_knowledge
 from longcheck.files import write_whole
-from longcheck.records import Counts
-from longcheck.records.feedback import one_line
+from longcheck.records import Counts, Report
+from longcheck.records.feedback import shortened
 from longcheck.report.html import render_html
 from longcheck.report.templating import render_page
 from longcheck.report.wording import score_text
@@ -43,9 +43,10 @@ def write_index(results: Iterable[Result], summary: Summary, index: Path, *, tit
     entries = []
     for number, result in enumerate(results, 1):
         file = f"answer-{number}.html"  # an id is untrusted, and need not make a file name
-        if result.report:
-            write_whole(folder / file, render_html(result.report))
         entries.append(_entry(result, file))
+        if result.report:
+            row = entries[-1].id or str(number)
+            write_whole(folder / file, render_html(result.report, row=row, index=f"../{quote(index.name)}"))
     entries.sort(key=lambda entry: entry.rank)
 
     starts = range(0, len(entries), ANSWERS_PER_PAGE)
@@ -88,18 +89,19 @@ def _entry(result: Result, file: str) -> _Entry:
         rank, tone, problem = (3 if counts.total else 2,), None, ""
     return _Entry(
         rank=rank,
-        id="" if result.id is None else _excerpt(str(result.id)),
+        id="" if result.id is None else shortened(str(result.id), _LONGEST_EXCERPT),
         file=file if report else None,
         score=score_text(counts),
         unchecked=result.report.unchecked if result.report else 0.0,
         counts=counts,
         recalled=supported_by_knowledge(report) if report else 0,
-        excerpt=_excerpt(report.question or report.text) if report else "",
+        excerpt=_opening(report) if report else "",
         tone=tone,
-        problem=_excerpt(problem),
+        problem=shortened(problem, _LONGEST_EXCERPT),
     )
 
 
-def _excerpt(text: str) -> str:
-    line = one_line(text[: 2 * _LONGEST_EXCERPT])
-    return line if len(line) <= _LONGEST_EXCERPT else line[:_LONGEST_EXCERPT].rstrip() + "…"
+def _opening(report: Report) -> str:
+    """The answer as a reader sees it, without markup."""
+    words = " ".join(block.text for block in report.blocks[:_LONGEST_EXCERPT]) or report.text
+    return shortened(words[: 2 * _LONGEST_EXCERPT], _LONGEST_EXCERPT)

@@ -25,7 +25,7 @@ from longcheck.retrieval.own import Contexts, context_urls
 from longcheck.retrieval.retriever import Retriever
 from longcheck.retrieval.web.providers.base import Provider
 from longcheck.settings import Settings
-from longcheck.verify.verifier import Verifier
+from longcheck.verify.verifier import Verifier, verify_some
 
 OnProgress = Callable[[Sequence[CheckedClaim], int], None]
 
@@ -65,12 +65,14 @@ class Checker:
         claims: Sequence[str | Claim] | None = None,
         on_progress: OnProgress | None = None,
         stop: threading.Event | None = None,
+        known: Sequence[CheckedClaim] = (),
         threshold: float | None = None,
     ) -> Report:
         """Check a text (plain or Markdown), or `claims` as they are given.
 
         `contexts` are sources for this text alone. `on_progress` gets the claims finished so far, and their total.
         Once `stop` is set, no more time goes on finding claims. `threshold` replaces the setting for this call.
+        `known` are the claims of an earlier report with the same sources: those that still stand are not read again.
         """
         if text is None and claims is None:
             raise InputError("there is nothing to check: give a text or claims")
@@ -92,7 +94,7 @@ class Checker:
                 document, extraction = given_claims(claims or (), document)
             extraction = with_cited_contexts(extraction, context_urls(contexts or ()))
             verifier = self._engine.verifier(extraction, settings, on_the_web=bool(providers))
-            checked = _verify(verifier, extraction.claims, retriever, deadline, on_progress)
+            checked = _verify(verifier, extraction.claims, known, retriever, deadline, on_progress)
             spent = Usage(**{name: value - getattr(spent_before, name) for name, value in self._engine.usage})
             usage = retriever.usage + spent + Usage(seconds=round(time.monotonic() - started, 3))
             provenance = self._engine.provenance(checked, retriever.own)
@@ -110,6 +112,7 @@ class Checker:
             unchecked=unchecked_share(document.text, checked, extraction.skipped),
             usage=usage,
             blocks=document.blocks,
+            ornaments=document.ornaments,
             warnings=tuple(
                 dict.fromkeys([*document.warnings, *extraction.warnings, *provenance.warnings, *retriever.warnings])
             ),
@@ -191,17 +194,28 @@ _PLACES = ("sources", "weights", "reader", "prompts")
 def _verify(
     verifier: Verifier,
     claims: Sequence[Claim],
+    known: Sequence[CheckedClaim],
     retriever: Retriever,
     deadline: float | None,
     on_progress: OnProgress | None,
 ) -> tuple[CheckedClaim, ...]:
     report_progress = on_progress or (lambda finished, total: None)
-    report_progress((), len(claims))
-    done: dict[int, CheckedClaim] = {}
-    for finished in verifier.verify(claims, retriever, deadline):
+    earlier = {_identity(claim): claim for claim in known if claim.verdict != "failed"}
+    done = {
+        at: same.model_copy(update={"spans": claim.spans, "repeats": claim.repeats})
+        for at, claim in enumerate(claims)
+        if (same := earlier.get(_identity(claim)))
+    }
+    report_progress(list(done.values()), len(claims))
+    changed = [at for at in range(len(claims)) if at not in done]
+    for finished in verify_some(verifier, changed, claims, retriever, deadline):
         done |= finished
         report_progress(list(done.values()), len(claims))
     return tuple(done[at] for at in range(len(claims)))
+
+
+def _identity(claim: Claim) -> tuple[object, ...]:
+    return claim.text, *((citation.marker, citation.url) for citation in claim.citations)
 
 
 def _is_late(deadline: float | None, stop: threading.Event | None) -> bool:

@@ -20,6 +20,7 @@ def merge_repeats(claims: Iterable[Claim]) -> tuple[Claim, ...]:
         Claim(
             text=group[0].text,
             spans=_without_overlap(span for claim in group for span in claim.spans),
+            repeats=tuple(sorted({min(claim.spans)[0] for claim in group if claim.spans})[1:]),
             citations=tuple(dict.fromkeys(citation for claim in group for citation in claim.citations)),
         )
         for group in groups.values()

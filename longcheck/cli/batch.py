@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from longcheck.cli.console import progress, say, tell
+from longcheck.cli.help import SectionedCommand
 from longcheck.cli.options import checking_options, field_option, gate_options, settings_from, share
 from longcheck.cli.outputs import Outputs
 from longcheck.cli.status import Status
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from longcheck.settings import Settings
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @click.argument("rows_name", metavar="ROWS")
 @click.option("--out", required=True, metavar="PATH", help="One report line for each row. An existing file is resumed.")
 @click.option("--restart", is_flag=True, help="Discard what --out holds, and check every row.")

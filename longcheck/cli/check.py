@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from longcheck.cli.console import progress, tell
+from longcheck.cli.help import SectionedCommand
 from longcheck.cli.options import checking_options, gate_options, settings_from, together
 from longcheck.cli.outputs import Outputs
 from longcheck.cli.status import Status
@@ -39,7 +40,7 @@ class _Paths:
     markdown: str | None
 
 
-@click.command("check")
+@click.command("check", cls=SectionedCommand)
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("--out-dir", metavar="DIR", help="Write an HTML and a JSON report for each file here.")
 @_report_options
@@ -62,7 +63,7 @@ def check_command(files: Sequence[str], out_dir: str | None, question: str, **op
     return delivery.finish()
 
 
-@click.command("verify")
+@click.command("verify", cls=SectionedCommand)
 @click.argument("claims", nargs=-1, required=True, metavar="CLAIM...")
 @_report_options
 def verify_command(claims: Sequence[str], question: str, **options: Any) -> Status:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import count
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
@@ -11,12 +12,12 @@ from w3lib.encoding import html_to_unicode
 from longcheck.documents.decoding import decode
 from longcheck.documents.footnotes import Footnotes, target_of
 from longcheck.documents.html_tables import holds_data, table_drafts
-from longcheck.documents.layout import UnplacedBlock, UnplacedRun, lay_out, text_of, tidied, unwrapped
-from longcheck.documents.limits import MAX_HTML_TAGS, check_limit
+from longcheck.documents.layout import CONTAINER_TAGS, UnplacedBlock, UnplacedRun, lay_out, text_of, tidied, unwrapped
+from longcheck.documents.limits import MAX_CONTAINERS, MAX_HTML_TAGS, check_limit
 from longcheck.documents.links import outside_link
 from longcheck.documents.wrapping import looks_like_code
 from longcheck.errors import InputError
-from longcheck.records import Document, Style
+from longcheck.records import Container, Document, Ornament, Style
 
 _NOT_PROSE = re.compile(r"title|script|style|template|svg|iframe|select|textarea|button|nav|annotation|r[tp]")
 _STRUCK = ("s", "del", "strike")
@@ -52,9 +53,13 @@ def parse_html(markup: str) -> HtmlElement:
     return tree
 
 
-def html_document(tree: HtmlElement, url: str = "") -> Document:
-    """Links stay as the page writes them; footnote markers point at the outside sources of their notes."""
-    return lay_out(_Walker(Footnotes(tree, url)).drafts(tree), tree.findtext("head/title") or "")
+def html_document(tree: HtmlElement, url: str = "", *, ornaments: bool = False) -> Document:
+    """Links stay as the page writes them; footnote markers point at the outside sources of their notes.
+
+    Only a document that is drawn again needs its `ornaments`.
+    """
+    walker = _Walker(Footnotes(tree, url), ornaments=ornaments)
+    return lay_out(walker.drafts(tree), tree.findtext("head/title") or "")
 
 
 def menu_words(tree: HtmlElement) -> int:
@@ -71,12 +76,15 @@ class _Setting:
     style: UnplacedRun
     verbatim: bool = False
     counter: Iterator[int] | None = None
+    within: tuple[Container, ...] = ()
 
 
 class _Walker:
     """Goes through a tree without recursion, as pages nest deep. A flat walker reads a table cell, as one block."""
 
-    def __init__(self, footnotes: Footnotes, *, flat: bool = False) -> None:
+    def __init__(self, footnotes: Footnotes, *, ornaments: bool, flat: bool = False) -> None:
+        self._ornaments = ornaments
+        self._ids = count()
         self._footnotes = footnotes
         self._flat = flat
         self._settings = [_Setting(UnplacedBlock("paragraph"), UnplacedRun(""))]
@@ -101,7 +109,9 @@ class _Walker:
         """Open an element, and say whether its content is still to be read."""
         if _BLOCK.fullmatch(element.tag):
             self._flush()
-        self._settings.append(self._setting(element))
+        self._settings.append(self._nested(self._setting(element), element.tag))
+        if self._ornaments and (ornament := _ornament_of(element, in_a_cell=self._flat)):
+            self._lines[-1].append(UnplacedRun.of(ornament))
         if _is_unseen(element):
             return False
         if element.tag == "br":
@@ -109,7 +119,9 @@ class _Walker:
         elif element.tag == "table" and not self._flat and holds_data(element):
             for row in [row for row in element.iter("tr", "tbody") if _is_unseen(row)]:
                 row.clear()
-            self._drafts += table_drafts(element, self._cell)
+            self._drafts += (
+                replace(each, within=self._settings[-1].within) for each in table_drafts(element, self._cell)
+            )
             return False
         elif (marker := self._footnotes.marker(element, self._last_character())) is not None:
             self._lines[-1] += marker
@@ -148,6 +160,12 @@ class _Walker:
             return replace(outer, role=UnplacedBlock("code") if is_code else role, verbatim=True)
         return outer
 
+    def _nested(self, setting: _Setting, tag: str) -> _Setting:
+        if not (kind := CONTAINER_TAGS.get(tag)) or len(setting.within) == MAX_CONTAINERS:
+            return setting
+        container = Container(kind=kind, id=next(self._ids), number=self._number if kind == "item" else None)
+        return replace(setting, within=(*setting.within, container))
+
     def _write(self, text: str | None) -> None:
         setting = self._settings[-1]
         first, *others = text.split("\n") if text and setting.verbatim else [text or ""]
@@ -159,25 +177,39 @@ class _Walker:
         return self._lines[-1][-1].text[-1:] if self._lines[-1] else ""
 
     def _flush(self) -> None:
-        role, lines, self._lines = self._settings[-1].role, self._lines, [[]]
+        setting, lines, self._lines = self._settings[-1], self._lines, [[]]
+        role = replace(setting.role, within=setting.within)
         if role.kind == "code":
-            self._drafts.append(
-                UnplacedBlock("code", [UnplacedRun("\n".join(map(text_of, lines)).strip("\n"), ("code",))])
-            )
+            code = "\n".join(text_of(each for each in line if not each.ornament) for line in lines)
+            self._drafts.append(replace(role, pieces=[UnplacedRun(code.strip("\n"), ("code",))]))
             return
         if role.kind == "heading":
             lines = [[piece for line in lines for piece in (*line, UnplacedRun(" "))]]
         for pieces in unwrapped(lines):
             self._drafts.append(replace(role, pieces=pieces, number=self._number if role.kind == "item" else None))
-            self._number = None  # only an item's first block bears its number
+            if any(not each.ornament and each.text.strip() for each in pieces):
+                self._number = None  # only an item's first block bears its number
 
     def _cell(self, cell: HtmlElement) -> list[UnplacedRun]:
         pieces: list[UnplacedRun] = []
-        for draft in _Walker(self._footnotes, flat=True).drafts(cell):
+        for draft in _Walker(self._footnotes, ornaments=self._ornaments, flat=True).drafts(cell):
             if pieces:
                 pieces.append(UnplacedRun(", " if draft.kind == "item" else " "))
             pieces += tidied(draft.pieces)
         return pieces
+
+
+def _ornament_of(element: HtmlElement, *, in_a_cell: bool) -> Ornament | None:
+    tag = element.tag
+    if tag in _STRUCK or "line-through" in element.get("style", ""):
+        return Ornament(kind="struck", text=" ".join(element.text_content().split()))
+    if tag == "img" and element.get("alt", "").strip() and not _formula(element) and not _is_unseen(element):
+        return Ornament(kind="image", text=element.get("alt"))
+    if tag == "input" and element.get("type", "").lower() == "checkbox":
+        return Ornament(kind="task" if element.get("checked") is None else "done")
+    if tag == "hr" or (tag == "br" and in_a_cell):
+        return Ornament(kind="break" if in_a_cell else "rule")
+    return None
 
 
 def _is_unseen(element: HtmlElement) -> bool:

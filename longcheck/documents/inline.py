@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from longcheck.documents.citations import MARKER, is_marker_label
 from longcheck.documents.links import bare_urls
 from longcheck.documents.wrapping import joint
-from longcheck.records import Run, Span, Style
+from longcheck.records import Ornament, Run, Span, Style
 
 # Only tags that writers use for formatting are markup: `List<String>` and `<name>` are text.
 _TAG = re.compile(
@@ -78,7 +78,7 @@ def _parser() -> MarkdownIt:
 _PARSER = _parser()
 
 
-def inline_runs(text: str, masked: str, lines: Sequence[Span], env: dict[str, Any]) -> list[Run]:
+def read_inline(text: str, masked: str, lines: Sequence[Span], env: dict[str, Any]) -> tuple[list[Run], list[Ornament]]:
     """Read the given lines of `text` as one block. The parser sees `masked`, which is as long as `text`."""
     source = "\n".join(masked[start:end] for start, end in lines)
     reader = _Reader(text, lines)
@@ -89,7 +89,7 @@ def inline_runs(text: str, masked: str, lines: Sequence[Span], env: dict[str, An
         last = runs.pop()
         if last.text != " ":
             runs.append(last.model_copy(update={"span": (last.span[0], last.span[1] - 1), "text": last.text[:-1]}))
-    return runs
+    return runs, reader.ornaments
 
 
 class _Reader:
@@ -97,6 +97,7 @@ class _Reader:
 
     def __init__(self, text: str, lines: Sequence[Span]) -> None:
         self.runs: list[Run] = []
+        self.ornaments: list[Ornament] = []
         self._content = "\n".join(text[start:end] for start, end in lines)
         self._lines = lines
         self._starts = [0]
@@ -130,6 +131,8 @@ class _Reader:
             self._url, self._link_from, end = str(token.attrs["href"]), len(self.runs), start + 1
         elif token.type == "link_close":
             self._close_link()
+        elif token.type == "image":
+            self.ornaments.append(Ornament(kind="image", at=self._offset(start), text=token.content))
         else:
             self._format(token.tag, token.nesting)
         self._cursor = end
@@ -141,7 +144,11 @@ class _Reader:
         elif tag in _STRIKING_TAGS and change > 0:
             self._struck_from.append(len(self.runs))
         elif tag in _STRIKING_TAGS and self._struck_from:
-            del self.runs[self._struck_from.pop() :]
+            first = self._struck_from.pop()
+            self.runs, struck = self.runs[:first], self.runs[first:]
+            if struck:
+                text = "".join(run.text for run in struck)
+                self.ornaments.append(Ornament(kind="struck", at=struck[0].span[0], text=text))
 
     def _restyle(self, style: Style, change: int) -> None:
         self._styles[style] = max(self._styles.get(style, 0) + change, 0)
@@ -157,6 +164,7 @@ class _Reader:
         self._format(token.tag, -1 if closing else 1)
         if token.tag in _SPACING_TAGS:
             self._add(start, end, " ")
+            self.ornaments += [Ornament(kind="break", at=self._offset(start))] * (token.tag == "br")
         elif token.tag == "a" and closing:
             self._close_link()
         elif token.tag == "a" and (href := _HREF.search(token.content)):

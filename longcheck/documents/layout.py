@@ -4,14 +4,21 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Literal
+from typing import Literal, Self
 
 from longcheck.documents.limits import MAX_SOURCE_CHARACTERS, check_limit
 from longcheck.documents.wrapping import hard_wraps, joint
-from longcheck.records import Block, Document, Run, Style
+from longcheck.records import Block, Container, Document, Ornament, Run, Style
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
 _SPACE = re.compile(r"\s+")
+_OBJECT = "\ufffc"
+CONTAINER_TAGS: dict[str, Literal["quote", "list", "item"]] = {
+    "blockquote": "quote",
+    "ul": "list",
+    "ol": "list",
+    "li": "item",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +28,12 @@ class UnplacedRun:
     text: str
     styles: tuple[Style, ...] = ()
     url: str | None = None
+    ornament: Ornament | None = None
+
+    @classmethod
+    def of(cls, ornament: Ornament) -> Self:
+        """It takes the room of one character until it is laid out."""
+        return cls(_OBJECT, ornament=ornament)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +45,7 @@ class UnplacedBlock:
     level: int = 0
     number: int | None = None
     cell: tuple[int, int] | None = None
+    within: tuple[Container, ...] = ()
 
 
 def text_of(pieces: Iterable[UnplacedRun]) -> str:
@@ -57,13 +71,17 @@ def unwrapped(lines: Iterable[Sequence[UnplacedRun]]) -> Iterator[list[UnplacedR
 def lay_out(drafts: Iterable[UnplacedBlock], title: str = "") -> Document:
     parts: list[str] = []
     blocks: list[Block] = []
+    ornaments: list[Ornament] = []
     length = 0
     for draft in drafts:
-        pieces = draft.pieces if draft.kind == "code" else tidied(draft.pieces)
+        pieces = draft.pieces if draft.kind == "code" else tidied(each for each in draft.pieces if not each.ornament)
         if not draft.cell and not text_of(pieces).strip():
+            place = {"at": length, "within": draft.within}
+            ornaments += [each.ornament.model_copy(update=place) for each in draft.pieces if each.ornament]
             continue
         parts.append(_gap(blocks[-1], draft) if blocks else "")
         start = length = length + len(parts[-1])
+        ornaments += _placed_ornaments(draft.pieces, text_of(pieces), start)
         runs = []
         for piece in pieces:
             runs.append(
@@ -73,9 +91,22 @@ def lay_out(drafts: Iterable[UnplacedBlock], title: str = "") -> Document:
             length += len(piece.text)
         check_limit(length, MAX_SOURCE_CHARACTERS, "characters")
         role = {"kind": draft.kind, "level": draft.level, "number": draft.number, "cell": draft.cell}
-        blocks.append(Block.model_validate({"span": (start, length), "runs": runs, **role}))
+        blocks.append(Block.model_validate({"span": (start, length), "runs": runs, "within": draft.within, **role}))
     title = " ".join(title.split()) or title_of(blocks)
-    return Document(text="".join(parts), blocks=tuple(blocks), title=title)
+    return Document(text="".join(parts), blocks=tuple(blocks), ornaments=tuple(ornaments), title=title)
+
+
+def _placed_ornaments(pieces: Sequence[UnplacedRun], text: str, start: int) -> Iterator[Ornament]:
+    """`text` is the pieces' own with tidier white space, so places are counted in its other characters."""
+    if not any(piece.ornament for piece in pieces):
+        return
+    places = [found.start() for found in re.finditer(r"\S", text)] + [len(text)]
+    seen = 0
+    for piece in pieces:
+        if piece.ornament:
+            yield piece.ornament.model_copy(update={"at": start + places[seen]})
+        else:
+            seen += len(_SPACE.sub("", _INVISIBLE.sub("", piece.text)))
 
 
 def title_of(blocks: Sequence[Block]) -> str:
@@ -94,10 +125,10 @@ def _gap(before: Block, draft: UnplacedBlock) -> str:
 def tidied(pieces: Iterable[UnplacedRun]) -> list[UnplacedRun]:
     """Merge like neighbours, and collapse white space as a browser does."""
     tidy: list[UnplacedRun] = []
-    for (styles, url), group in groupby(pieces, key=lambda piece: (piece.styles, piece.url)):
+    for (styles, url, ornament), group in groupby(pieces, key=lambda piece: (piece.styles, piece.url, piece.ornament)):
         text = _SPACE.sub(" ", _INVISIBLE.sub("", text_of(group)))
         if text := text if tidy and not tidy[-1].text.endswith(" ") else text.lstrip():
-            tidy.append(UnplacedRun(text, styles, url))
+            tidy.append(UnplacedRun(text, styles, url, ornament))
     if tidy and (last := tidy.pop()).text.strip():
         tidy.append(replace(last, text=last.text.rstrip()))
     return tidy
@@ -112,6 +143,7 @@ def excerpt(document: Document, blocks: Iterable[Block]) -> Document:
             block.level,
             block.number,
             block.cell,
+            block.within,
         )
         for block in blocks
     )

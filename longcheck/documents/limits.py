@@ -11,6 +11,8 @@ MAX_DOCX_XML_BYTES = 30_000_000
 """Of a PowerPoint file too."""
 MAX_XLSX_XML_BYTES = 200_000_000
 MAX_SHEET_CELLS = 5_000_000
+MAX_CONTAINERS = 16
+"""Lists, items and quotations that are nested deeper are drawn at this depth."""
 MAX_HTML_TAGS = 500_000
 MAX_PDF_PAGES = 5_000
 MAX_GZIP_RATIO = 200

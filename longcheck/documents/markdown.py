@@ -13,11 +13,11 @@ from markdown_it.token import Token
 from longcheck.documents.citations import MARKER, resolve_citations
 from longcheck.documents.decoding import well_formed
 from longcheck.documents.delimited import pasted_table
-from longcheck.documents.inline import inline_runs
-from longcheck.documents.layout import title_of
-from longcheck.documents.limits import MAX_DOCUMENT_CHARACTERS, check_limit
+from longcheck.documents.inline import read_inline
+from longcheck.documents.layout import CONTAINER_TAGS, title_of
+from longcheck.documents.limits import MAX_CONTAINERS, MAX_DOCUMENT_CHARACTERS, check_limit
 from longcheck.documents.wrapping import hard_wraps, looks_like_code
-from longcheck.records import Block, Document, Run, Span
+from longcheck.records import Block, Container, Document, Ornament, Run, Span
 
 _MAX_DEPTH = 60
 _SPACES = re.compile(r"[\t\x00\x0b\x0c\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
@@ -30,6 +30,7 @@ _FALSE_MARKUP = re.compile(
     r"|(?<![^\r\n])>(?=\d)"  # >50% is no quotation
     r"|[\d)]\*(?=[\d(])"  # 2*3*4 holds no emphasis
 )
+_TASK_BOX = re.compile(r"\[([ xX])\] +(?=\S)")
 _OUTER_FENCE = re.compile(r"\s*`{3,}(markdown|md|text|plaintext|) *[\r\n]")
 _SENTENCE_END = re.compile(r"\w\.(?:\s|\[)|。")
 _FRONT_MATTER = re.compile(r"\ufeff?---\r?\n(?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ #]|- ).*\n){0,100}---(?![^\r\n])")
@@ -53,7 +54,12 @@ def parse_markdown(text: str) -> Document:
     reader = _BlockReader(text)
     blocks = list(reader.blocks())
     definitions = {label: found["href"] for label, found in reader.env.get("references", {}).items()}
-    return Document(text=text, blocks=resolve_citations(blocks, definitions), title=title_of(blocks))
+    return Document(
+        text=text,
+        blocks=resolve_citations(blocks, definitions),
+        ornaments=tuple(reader.ornaments),
+        title=title_of(blocks),
+    )
 
 
 class _BlockReader:
@@ -69,7 +75,8 @@ class _BlockReader:
         starts, ends = [0, *(end for _, end in breaks)], [*(start for start, _ in breaks), len(text)]
         self._lines = list(zip(starts, ends, strict=True))
         self._numbers: list[int | None] = []
-        self._quotes = 0
+        self._within: list[Container] = []
+        self.ornaments: list[Ornament] = []
 
     def blocks(self) -> Iterator[Block]:
         if self._front:
@@ -78,9 +85,12 @@ class _BlockReader:
         tokens = _PARSER.parse(head + self._masked[self._front :], self.env)
         row = 0
         for index, token in enumerate(tokens):
-            self._nest(token)
+            self._nest(token, index)
             if token.type == "paragraph_open":
-                yield from self._paragraphs_and_tables(self._places(tokens[index + 1]))
+                places = self._places(tokens[index + 1])
+                yield from self._paragraphs_and_tables(self._past_task_box(places, tokens[index - 1]))
+            elif token.type == "hr" and token.map:
+                self.ornaments.append(Ornament(kind="rule", at=self._lines[token.map[0]][0], within=self._containers))
             elif token.type == "heading_open":
                 yield from self._block(self._places(tokens[index + 1]), kind="heading", level=int(token.tag[1]))
             elif token.type == "fence" and token.map and token.content.strip():
@@ -90,13 +100,25 @@ class _BlockReader:
                 row = 0 if tokens[index - 1].type == "thead_open" else row + 1
                 yield from self._cells(self._lines[token.map[0]], row)
 
-    def _nest(self, token: Token) -> None:
-        if token.type == "list_item_open":
-            self._numbers.append(int(token.info) if token.info else None)
-        elif token.type == "list_item_close":
-            self._numbers.pop()
-        elif token.tag == "blockquote":
-            self._quotes += token.nesting
+    def _nest(self, token: Token, index: int) -> None:
+        kind = CONTAINER_TAGS.get(token.tag)
+        if kind and token.nesting > 0:
+            self._within.append(Container(kind=kind, id=index, number=int(token.info) if token.info else None))
+            self._numbers += [self._within[-1].number] * (kind == "item")
+        elif kind:
+            self._within.pop()
+            del self._numbers[len(self._numbers) - (kind == "item") :]
+
+    @property
+    def _containers(self) -> tuple[Container, ...]:
+        return tuple(self._within[:MAX_CONTAINERS])
+
+    def _past_task_box(self, places: list[Span], before: Token) -> list[Span]:
+        box = _TASK_BOX.match(self._text, *places[0]) if places and before.type == "list_item_open" else None
+        if not box:
+            return places
+        self.ornaments.append(Ornament(kind="done" if box[1].strip() else "task", at=box.end()))
+        return [(box.end(), places[0][1]), *places[1:]]
 
     def _places(self, inline: Token) -> list[Span]:
         """Where each line of a block's content stands: after whatever marks open that line."""
@@ -109,7 +131,7 @@ class _BlockReader:
 
     def _paragraphs_and_tables(self, places: list[Span]) -> Iterator[Block]:
         """Markdown takes a table that was pasted from a spreadsheet for a paragraph."""
-        if self._numbers or self._quotes:
+        if self._within:
             yield from self._paragraphs(places)
             return
         whole = [self._lines[bisect_right(self._lines, start, key=itemgetter(0)) - 1] for start, _ in places]
@@ -148,18 +170,22 @@ class _BlockReader:
 
     def _role(self) -> dict[str, Any]:
         if not self._numbers:
-            return {"kind": "quote" if self._quotes else "paragraph"}
+            return {"kind": "quote" if self._within else "paragraph"}
         number, self._numbers[-1] = self._numbers[-1], None  # only an item's first block bears its number
         return {"kind": "item", "level": len(self._numbers), "number": number}
 
     def _block(self, places: Sequence[Span], **role: Any) -> Iterator[Block]:
-        if places and (runs := inline_runs(self._text, self._masked, places, self.env)):
-            yield Block(span=(places[0][0], places[-1][1]), runs=tuple(runs), **role)
+        runs, ornaments = read_inline(self._text, self._masked, places, self.env) if places else ([], [])
+        self.ornaments += (
+            ornaments if runs else [each.model_copy(update={"within": self._containers}) for each in ornaments]
+        )
+        if runs:
+            yield Block(span=(places[0][0], places[-1][1]), runs=tuple(runs), within=self._containers, **role)
 
     def _code(self, lines: Sequence[Span]) -> Block:
         start, end = lines[0][0], lines[-1][1]
         run = Run(span=(start, end), text=self._text[start:end], styles=("code",))
-        return Block(kind="code", span=run.span, runs=(run,))
+        return Block(kind="code", span=run.span, runs=(run,), within=self._containers)
 
     def _cells(self, line: Span, row: int) -> Iterator[Block]:
         """Split the row here: markdown-it gives cells no place, and drops those beyond the header's."""
@@ -172,8 +198,9 @@ class _BlockReader:
                 yield self._cell((start, start + len(content)), row, column)
 
     def _cell(self, span: Span, row: int, column: int) -> Block:
-        runs = inline_runs(self._text, self._masked, [span], self.env)
-        return Block(kind="cell", span=span, runs=tuple(runs), cell=(row, column))
+        runs, ornaments = read_inline(self._text, self._masked, [span], self.env)
+        self.ornaments += ornaments
+        return Block(kind="cell", span=span, runs=tuple(runs), cell=(row, column), within=self._containers)
 
 
 def _unfenced(text: str) -> str:

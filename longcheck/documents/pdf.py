@@ -17,6 +17,10 @@ Columns = tuple[str, ...]
 
 _ITEM = re.compile(r"(?:[•◦▪‣●○■\uf0a7\uf0b7]\s*|[-–*]\s+|(\d{1,2})[.)]\s+)(?=\S)")
 _FINISHED = re.compile(r"[.!?:。！？][\"'”’)]*(?:\[\d+\])*$")
+# What printing programs write where the author gave none.
+_NO_TITLE = re.compile(
+    r"about:\S*|\w+://\S*|untitled.{0,12}|document ?\d*|Microsoft \w+ - .*|.*\.(?:docx?|html?|pdf|dvi|indd)", re.I
+)
 _LONGEST_STAMP = 80
 _HEADING_SIZE = 1.12
 _BROKEN_WORD = re.compile(rf"\b(\w+){WRAP_HYPHEN}(\w*)")
@@ -29,7 +33,8 @@ def pdf_document(data: bytes) -> Document:
         raise InputError("the PDF holds no text; if it is a scan, run it through OCR first")
     scanned = [number for number, page in enumerate(pages, 1) if _is_scan(page, pdf.image_shares[number - 1])]
     lines = [line for page in pages for line in page]
-    document = lay_out(_drafts(list(_paragraphs(pages)), _body_size(lines), _Hyphens(lines)), pdf.title)
+    title = "" if _NO_TITLE.fullmatch(pdf.title.strip()) else pdf.title
+    document = lay_out(_drafts(list(_paragraphs(pages)), _body_size(lines), _Hyphens(lines)), title)
     if not scanned:
         return document
     numbers = ", ".join(map(str, scanned[:20])) + ("…" if scanned[20:] else "")

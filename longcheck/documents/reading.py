@@ -49,7 +49,7 @@ def _html(data: bytes, name: str, media_type: str) -> Document:
     from longcheck.documents.html import decode_html, html_document, menu_words, parse_html
 
     tree = parse_html(decode_html(data, media_type))
-    whole = document = html_document(tree, name)
+    whole = document = html_document(tree, name, ornaments=True)
     warning = "{:,} words in the file's navigation menus were not checked."
     if is_web_url(name):
         from longcheck.documents.article import find_article, main_blocks

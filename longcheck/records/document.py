@@ -20,6 +20,26 @@ class Run(Record):
     """Where a link or a citation marker points."""
 
 
+class Container(Record):
+    """A quotation, a list or a list's item, which blocks stand in."""
+
+    kind: Literal["quote", "list", "item"]
+    id: int
+    number: int | None = None
+    """An item's number in an ordered list."""
+
+
+class Ornament(Record):
+    """What a reader sees, but what is neither claim nor evidence."""
+
+    kind: Literal["struck", "image", "task", "done", "rule", "break"]
+    at: int = 0
+    """Its offset in the text."""
+    text: str = ""
+    within: tuple[Container, ...] | None = None
+    """Null inside a block. Otherwise it stands alone, in these."""
+
+
 class Block(Record):
     kind: Literal["heading", "paragraph", "item", "cell", "code", "quote"]
     span: Span
@@ -30,6 +50,8 @@ class Block(Record):
     """An item's number in an ordered list."""
     cell: tuple[int, int] | None = None
     """A cell's row and column. Row 0 is the header, and (0, 0) opens a table."""
+    within: tuple[Container, ...] = ()
+    """The outermost first. Only Markdown, HTML and DOCX tell."""
 
     @property
     def text(self) -> str:
@@ -40,6 +62,7 @@ class Document(Record):
     text: str
     """What all spans refer to."""
     blocks: tuple[Block, ...]
+    ornaments: tuple[Ornament, ...] = ()
     title: str = ""
     warnings: tuple[str, ...] = ()
     """What of the file could not be read."""
@@ -62,6 +85,8 @@ class Claim(Record):
     text: str
     spans: tuple[Span, ...] = ()
     """The words that carry the claim, wherever the text makes it."""
+    repeats: tuple[int, ...] = ()
+    """Where the text makes it again: the offset at which each later place begins."""
     citations: tuple[Citation, ...] = ()
 
 

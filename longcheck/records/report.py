@@ -9,7 +9,7 @@ from pydantic import Field, JsonValue
 
 from longcheck.errors import InputError
 from longcheck.records.base import Record, Span
-from longcheck.records.document import Block, Citation, Claim, Skipped
+from longcheck.records.document import Block, Citation, Claim, Ornament, Skipped
 from longcheck.records.feedback import feedback_on
 
 Verdict = Literal["supported", "refuted", "unverifiable", "failed"]
@@ -177,6 +177,7 @@ class Report(Record):
     """The share of the text's letters and digits that was skipped, code included."""
     usage: Usage = Usage()
     blocks: tuple[Block, ...] = ()
+    ornaments: tuple[Ornament, ...] = ()
     warnings: tuple[str, ...] = ()
     calibrated: bool = False
     """Whether `p_true` and `confidence` come from weights trained for the encoders in use."""

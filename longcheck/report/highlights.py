@@ -4,8 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from longcheck.records import Block, Report, Run, Span
+from longcheck.records import Block, Ornament, Report, Run, Span
 from longcheck.report.wording import severity
 
 
@@ -21,6 +22,8 @@ class Piece:
     """Why the words were not checked."""
     pins: tuple[int, ...]
     """The claims whose numbered link follows these words."""
+    ornaments: tuple[Ornament, ...] = ()
+    """Those that stand before these words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,19 +34,36 @@ class Highlights:
     """The claims that no visible words carry."""
 
 
+class _Part(NamedTuple):
+    start: int
+    text: str
+    run: Run
+    claims: tuple[int, ...]
+    skipped: str | None
+
+
 def highlight(report: Report, blocks: Sequence[Block]) -> Highlights:
     cover = _Cover(report)
     cut = [[part for run in block.runs for part in cover.cut(run)] for block in blocks]
-    pins = _pin_places(cut)
-    pieces = [
-        [Piece(text, run, claims, skipped, tuple(pins.get((b, p), ()))) for p, (text, run, claims, skipped) in parts]
-        for b, parts in enumerate(map(enumerate, cut))
-    ]
+    pins, ornaments = _pin_places(cut, report), _ornament_places(cut, blocks, report.ornaments)
+    pieces = []
+    for b, (block, parts) in enumerate(zip(blocks, cut, strict=True)):
+        ending = [_Part(block.span[1], "", Run(span=block.span, text=""), (), None)] * ((b, len(parts)) in ornaments)
+        pieces.append(
+            [
+                Piece(
+                    part.text,
+                    part.run,
+                    part.claims,
+                    part.skipped,
+                    tuple(pins.get((b, p), ())),
+                    tuple(ornaments.get((b, p), ())),
+                )
+                for p, part in enumerate([*parts, *ending])
+            ]
+        )
     placed = {number for numbers in pins.values() for number in numbers}
     return Highlights(pieces, [number for number in range(1, len(report.claims) + 1) if number not in placed])
-
-
-_Part = tuple[str, Run, tuple[int, ...], str | None]
 
 
 class _Cover:
@@ -56,7 +76,7 @@ class _Cover:
             for start, end in spans:
                 changes[start][owner] += 1
                 changes[end][owner] -= 1
-        self._starts = sorted({0, *changes})
+        self._starts = sorted({0, *changes, *(ornament.at for ornament in report.ornaments)})
         self._covers: list[tuple[tuple[int, ...], str | None]] = []
         active: Counter[int | str] = Counter()
         for start in self._starts:
@@ -73,11 +93,12 @@ class _Cover:
         inner = self._starts[first + 1 : bisect_left(self._starts, end)] if len(run.text) == end - start else []
         offsets = [0, *(edge - start for edge in inner), len(run.text)]
         for index in range(len(offsets) - 1):
-            yield run.text[offsets[index] : offsets[index + 1]], run, *self._covers[first + index]
+            text = run.text[offsets[index] : offsets[index + 1]]
+            yield _Part(start + offsets[index], text, run, *self._covers[first + index])
 
 
-def _pin_places(blocks: list[list[_Part]]) -> dict[tuple[int, int], list[int]]:
-    """Pin a claim after its last words in each block where it has words of its own, or else after its very last.
+def _pin_places(blocks: list[list[_Part]], report: Report) -> dict[tuple[int, int], list[int]]:
+    """Pin a claim after its last words in each place where it has words of its own, or else after its very last.
 
     So a claim made twice is pinned twice, and a table's header gets no pin from the cells beneath it.
     """
@@ -85,13 +106,28 @@ def _pin_places(blocks: list[list[_Part]]) -> dict[tuple[int, int], list[int]]:
     very_last: dict[int, tuple[int, int]] = {}
     pinned: set[int] = set()
     for b, parts in enumerate(blocks):
-        visible = [(p, claims) for p, (text, _, claims, _) in enumerate(parts) if text.strip()]
-        last = {number: (b, p) for p, claims in visible for number in claims}
-        own = {claims[0] for _, claims in visible if len(claims) == 1}
-        for number in own:
-            places[last[number]].append(number)
-        very_last |= last
-        pinned |= own
+        last: dict[tuple[int, int], int] = {}
+        own = set()
+        for p, part in enumerate(parts):
+            for number in part.claims if part.text.strip() else ():
+                occurrence = number, bisect_right(report.claims[number - 1].repeats, part.start)
+                last[occurrence], very_last[number] = p, (b, p)
+                own |= {occurrence} if len(part.claims) == 1 else set()
+        for occurrence in own:
+            places[b, last[occurrence]].append(occurrence[0])
+            pinned.add(occurrence[0])
     for number in very_last.keys() - pinned:
         places[very_last[number]].append(number)
     return {place: sorted(numbers) for place, numbers in places.items()}
+
+
+def _ornament_places(
+    cut: list[list[_Part]], blocks: Sequence[Block], ornaments: Sequence[Ornament]
+) -> dict[tuple[int, int], list[Ornament]]:
+    """By the block, and the part that each stands before."""
+    places: dict[tuple[int, int], list[Ornament]] = {}
+    for ornament in ornaments if blocks else ():
+        if ornament.within is None:
+            b = max(0, bisect_right(blocks, ornament.at, key=lambda block: block.span[0]) - 1)
+            places.setdefault((b, bisect_left(cut[b], ornament.at, key=lambda part: part.start)), []).append(ornament)
+    return places

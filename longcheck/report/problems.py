@@ -22,12 +22,16 @@ class Problem:
     number: int
     """The claim's place in the report, from 1."""
     claim: CheckedClaim
-    line: int | None
-    """Where the text first makes it, from 1."""
+    lines: tuple[int, ...]
+    """Each time that the text makes it, from 1."""
     proof: tuple[Evidence, ...]
-    """The passages that settled it."""
+    """The passages that settled it, or else those of sources that disagree."""
     citations: tuple[Citation, ...]
     """Those of its citations that do not hold."""
+
+    @property
+    def line(self) -> int | None:
+        return self.lines[0] if self.lines else None
 
 
 def problems_by_verdict(report: Report, *, every_claim: bool = False) -> dict[Verdict, list[Problem]]:
@@ -36,9 +40,16 @@ def problems_by_verdict(report: Report, *, every_claim: bool = False) -> dict[Ve
     line_ends = [match.start() for match in re.finditer("\r\n?|\n", report.text)]
     for number, claim in enumerate(report.claims, 1):
         if every_claim or claim.is_problem:
-            line = bisect_left(line_ends, min(claim.spans)[0]) + 1 if claim.spans else None
-            groups[claim.verdict].append(Problem(number, claim, line, claim.proof, claim.faulty_citations))
+            starts = [min(claim.spans)[0], *claim.repeats] if claim.spans else []
+            lines = tuple(bisect_left(line_ends, start) + 1 for start in starts)
+            proof = claim.proof or _dispute(claim)
+            groups[claim.verdict].append(Problem(number, claim, lines, proof, claim.faulty_citations))
     return {verdict: problems for verdict, problems in groups.items() if problems}
+
+
+def _dispute(claim: CheckedClaim) -> tuple[Evidence, ...]:
+    sides = leading_passages(claim)
+    return tuple(claim.evidence[side[0]] for side in sides) if len(sides) > 1 else ()
 
 
 def leading_passages(claim: CheckedClaim) -> list[list[int]]:

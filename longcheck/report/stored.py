@@ -78,6 +78,8 @@ def _contradictions(report: Report) -> Iterator[str]:
 def _spans(report: Report) -> Iterator[Span]:
     for claim in report.claims:
         yield from claim.spans
+        yield from ((start, start) for start in claim.repeats)
+    yield from ((each.at, each.at) for each in report.ornaments)
     for skipped in report.skipped:
         yield from skipped.spans
     for block in report.blocks:

@@ -52,7 +52,10 @@ def _lines(report: Report, name: str, every_claim: bool) -> Iterator[tuple[int, 
 
 def _problem(problem: Problem) -> Iterator[tuple[int, Text]]:
     claim = problem.claim
-    yield 2, Text.assemble(shortened(claim.text), (f" (line {problem.line})" if problem.line else "", "dim"))
+    yield (
+        2,
+        Text.assemble(shortened(claim.text), (f" ({wording.places(problem.lines)})" if problem.lines else "", "dim")),
+    )
     for proof in problem.proof:
         source = one_line(site_of(proof.url) or proof.title) + (", search snippet" if proof.snippet else "")
         yield 4, Text.assemble((f"{source or 'Source'}: ", "dim"), f'"{shortened(proof.quote)}"')
@@ -67,4 +70,5 @@ def _problem(problem: Problem) -> Iterator[tuple[int, Text]]:
     elif words := wording.unsupported_words(claim):
         yield 4, Text(shortened(words), "dim")
     for citation in problem.citations:
-        yield 4, Text(f"Citation {shortened(citation.marker)} {CITATION_OUTCOMES[citation.outcome]}.", "dim")
+        ending = f": {shortened(citation.problem)}" if citation.problem else "."
+        yield 4, Text(f"Citation {shortened(citation.marker)} {CITATION_OUTCOMES[citation.outcome]}{ending}", "dim")

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import secrets
 import threading
 from collections.abc import AsyncIterator
 from importlib.metadata import version
@@ -16,11 +17,13 @@ from starlette.requests import ClientDisconnect
 from longcheck.documents.formats import SUFFIXES
 from longcheck.errors import CheckError, InputError, LongcheckError
 from longcheck.records import Report
-from longcheck.report.html import REPORT_SCRIPTS, REPORT_STYLES, render_html
+from longcheck.report.html import REPORT_SCRIPTS, REPORT_STYLES
+from longcheck.report.messages import chinese
 from longcheck.report.templating import render_page
 from longcheck.server.access import Access
 from longcheck.server.check_request import Limits, read_request
 from longcheck.server.job_queue import JobQueue, OnProgress, Progress, Waiting
+from longcheck.server.page import for_the_page, without_flags
 
 if TYPE_CHECKING:
     from longcheck.checker import Checker
@@ -47,13 +50,16 @@ def create_app(checker: "Checker", access: Access, limits: Limits) -> FastAPI:
     queue = JobQueue(limits.queue)
     app = FastAPI(dependencies=[Depends(access.check_caller)], redirect_slashes=False, **_NO_DOCS)
     app.state.queue = queue
+    secret = secrets.token_bytes()  # after a restart, the settings and the sources may be others
     for kind in (HTTPException, LongcheckError, ClientDisconnect):
         app.add_exception_handler(kind, lambda _, error: _error_response(error))
 
-    async def start(request: Request) -> Events:
+    async def start(request: Request) -> tuple[Events, str]:
+        """With the key that stands for the request's sources."""
         await access.check_token(request)
         queue.refuse_if_full()  # before the body is read
         asked = await read_request(request, limits)
+        key = asked.key(secret)
 
         def work(on_progress: OnProgress, abandoned: threading.Event) -> Report:
             return checker.check(
@@ -63,16 +69,18 @@ def create_app(checker: "Checker", access: Access, limits: Limits) -> FastAPI:
                 claims=asked.claims,
                 on_progress=on_progress,
                 stop=abandoned,
+                known=asked.earlier.claims if asked.earlier and asked.earlier.key == key else (),
             )
 
-        return queue.follow(queue.submit(work), request.is_disconnected)
+        return queue.follow(queue.submit(work), request.is_disconnected), key
 
     @app.get("/")
     async def page() -> Response:
         html = render_page(
             "serve.html",
             styles=(*REPORT_STYLES, "serve.css"),
-            scripts=(*REPORT_SCRIPTS, "serve.js"),
+            scripts=(*REPORT_SCRIPTS, "storage.js", "editor.js", "request.js", "serve.js"),
+            chinese=chinese().table,
             connects=True,
             settings=checker.settings,
             needs_token=access.token is not None,
@@ -87,11 +95,12 @@ def create_app(checker: "Checker", access: Access, limits: Limits) -> FastAPI:
 
     @app.post("/api/check")
     async def check(request: Request) -> Response:
-        return await _answer(await start(request))
+        events, _ = await start(request)
+        return await _answer(events)
 
     @app.post("/api/check/stream")
     async def stream(request: Request) -> Response:
-        lines = _lines(await start(request), with_html=request.query_params.get("html") == "true")
+        lines = _lines(*await start(request), with_html=request.query_params.get("html") == "true")
         return StreamingResponse(lines, media_type="application/x-ndjson", headers=_HEADERS)
 
     return app
@@ -107,7 +116,7 @@ async def _answer(events: Events) -> Response:
     return Response(reports[0].model_dump_json(), media_type="application/json", headers=_HEADERS)
 
 
-async def _lines(events: Events, *, with_html: bool) -> AsyncIterator[str]:
+async def _lines(events: Events, key: str, *, with_html: bool) -> AsyncIterator[str]:
     sent: set[str] = set()
     try:
         async for event in events:
@@ -118,10 +127,13 @@ async def _lines(events: Events, *, with_html: bool) -> AsyncIterator[str]:
                 sent.update(claim.text for claim in event.claims)
                 yield _line(event="progress", done=len(event.claims), total=event.total, claims=new)
             else:
-                drawn = {"html": await run_in_threadpool(render_html, event, local_files=False)} if with_html else {}
-                yield _line(event="report", report=event.model_dump(mode="json"), **drawn)
+                drawn = await run_in_threadpool(for_the_page, event) if with_html else {}
+                yield _line(event="report", report=event.model_dump(mode="json"), key=key, **drawn)
     except Exception as error:
-        yield _line(event="error", error=_describe(error)[1])
+        described = _describe(error)[1]
+        yield _line(
+            event="error", error=described | ({"message": without_flags(described["message"])} if with_html else {})
+        )
 
 
 def _line(**fields: Any) -> str:

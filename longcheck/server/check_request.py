@@ -1,6 +1,7 @@
 """What a client may ask for. Everything comes as content: a request has no way to name a path or a setting."""
 
 import base64
+import hmac
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
@@ -13,7 +14,7 @@ from longcheck.documents.decoding import decode
 from longcheck.documents.pages import page_from_bytes
 from longcheck.documents.reading import document_from_bytes
 from longcheck.errors import InputError
-from longcheck.records import Claim, Document, Page, ParsedPage
+from longcheck.records import CheckedClaim, Claim, Document, Page, ParsedPage
 
 MEGABYTE = 1_000_000
 
@@ -43,6 +44,13 @@ class Upload(BaseModel):
     data: Annotated[bytes, BeforeValidator(_from_base64)]
 
 
+class Earlier(BaseModel):
+    """From the last report on this text."""
+
+    key: str
+    claims: list[CheckedClaim]
+
+
 class CheckRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -52,6 +60,7 @@ class CheckRequest(BaseModel):
     claims: list[str | Claim] | None = None
     contexts: list[str | Page] | None = None
     context_files: list[Upload] = []
+    earlier: Earlier | None = None
 
     @model_validator(mode="after")
     def _has_one_subject(self) -> Self:
@@ -74,11 +83,21 @@ class CheckRequest(BaseModel):
             return None
         return [*(self.contexts or ()), *map(_source, self.context_files)]
 
+    def key(self, secret: bytes) -> str:
+        """The same for two requests whose claims meet the same evidence."""
+        digest = hmac.new(secret, repr(self.contexts).encode(), "sha256")
+        for upload in self.context_files:
+            digest.update(f"{upload.name!r} {len(upload.data)}".encode() + upload.data)
+        return digest.hexdigest()
+
     def check_length(self, text: str, limits: Limits) -> None:
         claims = [claim if isinstance(claim, str) else claim.text for claim in self.claims or ()]
-        length = max(len(text), len(self.question), sum(map(len, claims)))
-        if length > limits.characters:
-            raise HTTPException(413, f"the text has {length:,} characters, and this server takes {limits.characters:,}")
+        lengths = {self.file.name if self.file else "the text": len(text), "the question": len(self.question)}
+        for name, length in {**lengths, "the list of claims": sum(map(len, claims))}.items():
+            if length > limits.characters:
+                raise HTTPException(
+                    413, f"{name} has {length:,} characters, and this server takes {limits.characters:,}"
+                )
 
 
 async def read_request(request: Request, limits: Limits) -> CheckRequest:
@@ -115,4 +134,6 @@ def _source(upload: Upload) -> ParsedPage:
     if upload.name.lower().endswith((".jsonl", ".jsonl.gz")):
         raise InputError(f"cannot read {upload.name}: send a list of pages as 'contexts', or give it to --sources")
     page = page_from_bytes(upload.data, url=upload.name, own=True)
+    if not page.paragraphs:
+        raise InputError(f"cannot read {upload.name}: it holds no text")
     return page.model_copy(update={"title": page.title or upload.name})

@@ -38,4 +38,5 @@ class CitationAudit:
         checked = ClaimState(Claim(text=text), pool, assessment=assessment).outcome(self.threshold)
         if checked.basis != "evidence":
             return {"outcome": "silent"}
-        return {"outcome": "backs" if checked.label else "contradicts", "passage": checked.evidence[0].text}
+        passage = " … ".join(each.quote for each in checked.proof)
+        return {"outcome": "backs" if checked.label else "contradicts", "passage": passage}

@@ -11,7 +11,7 @@ from longcheck.retrieval.own import OwnPages
 from longcheck.retrieval.retriever import Retriever
 from longcheck.text.language import language_of, language_of_source
 from longcheck.verify.claim_state import ClaimState
-from longcheck.verify.verifier import Verifier
+from longcheck.verify.verifier import Verifier, verify_some
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class LanguageRouter:
     ) -> Iterator[dict[int, CheckedClaim]]:
         others = [at for at, claim in enumerate(claims) if language_of(claim.text) in self.languages]
         english = sorted(set(range(len(claims))) - set(others))
-        for done in _verify_some(self.english, english, claims, retriever, deadline):
+        for done in verify_some(self.english, english, claims, retriever, deadline):
             again = [at for at, claim in done.items() if self._needs_another_language(claim, retriever.own)]
             others += again
             yield {at: claim for at, claim in done.items() if at not in again}
@@ -40,7 +40,7 @@ class LanguageRouter:
             cause = CheckError("language", f"this needs the multilingual encoders, but {error}")
             yield {at: ClaimState(claims[at], error=cause).outcome(1) for at in others}
         else:
-            yield from _verify_some(multilingual, sorted(others), claims, retriever, deadline)
+            yield from verify_some(multilingual, sorted(others), claims, retriever, deadline)
 
     def _needs_another_language(self, claim: CheckedClaim, own: OwnPages) -> bool:
         """Whether English passages left it open, while the sources have others on it."""
@@ -60,10 +60,3 @@ def language_warnings(claims: Sequence[CheckedClaim], own: OwnPages) -> Iterator
             f"some claims ({', '.join(sorted(unsettled))}) are in another language than their sources "
             f"({', '.join(sorted(own.languages))}): in sources this long, only shared names and numbers find a passage"
         )
-
-
-def _verify_some(
-    verifier: Verifier, places: Sequence[int], claims: Sequence[Claim], retriever: Retriever, deadline: float | None
-) -> Iterator[dict[int, CheckedClaim]]:
-    for done in verifier.verify([claims[at] for at in places], retriever, deadline) if places else ():
-        yield {places[at]: claim for at, claim in done.items()}

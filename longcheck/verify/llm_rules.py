@@ -28,7 +28,8 @@ def held_to_its_proof(
     others = [each for each in asked.pool.evidence if (each.url, each.text) not in cited]
     proof = [each for each in cited.values() if each.stance == ("supports" if said.p_true >= 0.5 else "refutes")]
     if said.confidence >= threshold and (objection := _objection(claim, said, proof, knowledge)):
-        said = replace(said, p_true=min(said.p_true, 1 - LEAST_LEAN), confidence=0.0, reason=objection)
+        lean = min(said.p_true, 1 - LEAST_LEAN) if proof else said.p_true
+        said = replace(said, p_true=lean, confidence=0.0, reason=objection)
     return Assessment(
         engine="llm",
         p_true=said.p_true,

@@ -15,3 +15,10 @@ class Verifier(Protocol):
 
         A claim that cannot be checked comes back as `failed`.
         """
+
+
+def verify_some(
+    verifier: Verifier, places: Sequence[int], claims: Sequence[Claim], retriever: Retriever, deadline: float | None
+) -> Iterator[dict[int, CheckedClaim]]:
+    for done in verifier.verify([claims[at] for at in places], retriever, deadline) if places else ():
+        yield {places[at]: claim for at, claim in done.items()}

@@ -2,10 +2,13 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from support.reports import HOSTILE, bridge_report, hostile_report, long_report, report_of
+from support.reports import HOSTILE, bridge_report, claim, hostile_report, long_report, report_of, span_of
 
+from longcheck import Checker
+from longcheck.documents.reading import document_from_bytes
 from longcheck.report.html import render_html
 from longcheck.report.markdown import fix_list
+from longcheck.report.stored import parse_report
 
 PHONE = 360
 
@@ -66,7 +69,7 @@ def test_a_filter_leaves_only_its_claims_marked(show):
 
 def test_the_keyboard_moves_between_problems_and_into_their_proof(show):
     page = show()
-    for key, number in [("j", 3), ("j", 4), ("j", 7), ("j", 8), ("j", 1), ("k", 8), ("k", 7)]:
+    for key, number in [("j", 1), ("j", 3), ("j", 4), ("j", 7), ("j", 8), ("j", 1), ("k", 8), ("k", 7)]:
         page.keyboard.press(key)
         expect(shown_proof(page)).to_have_id(f"claim-{number}")
         expect(page.locator(".pin.current")).to_be_in_viewport()
@@ -132,7 +135,9 @@ def test_hostile_text_stays_text_even_without_the_policy(show):
     expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
     expect(shown_proof(page)).to_contain_text(HOSTILE)
     assert page.evaluate("window.hacked") is None
-    assert set(page.evaluate("[...document.links].map((link) => link.hash.startsWith('#claim') || link.protocol)")) == {
+    assert set(
+        page.evaluate("[...document.links].map((link) => /^#(claim|fix)/.test(link.hash) || link.protocol)")
+    ) == {
         True,
         "https:",
     }
@@ -155,3 +160,110 @@ def test_a_text_without_claims_has_no_score(show, serious_violations):
     page = show(report_of("I cannot help with that.", []))
     expect(page.locator(".result")).to_have_text("No checkable claims were found, so there is no score.")
     assert serious_violations(page) == []
+
+
+def test_back_returns_to_the_item_in_the_fix_list(show):
+    page = show(long_report(200))
+    item = page.locator("#fix-91")
+    item.locator(".said a").click()
+    expect(item).not_to_be_in_viewport()
+    page.go_back()
+    expect(item).to_be_in_viewport()
+    expect(item.locator(".said a")).to_be_focused()
+    page.go_forward()
+    expect(page.locator(".pin.current")).to_be_in_viewport()
+    page.get_by_role("link", name="List").click()
+    expect(item).to_be_in_viewport()
+
+
+def test_closing_the_evidence_keeps_the_place_among_the_problems(show):
+    page = show(fragment="#claim-4")
+    page.keyboard.press("Escape")
+    expect(page.locator("#position")).to_have_text("Problem 3 of 5")
+    page.keyboard.press("j")
+    expect(shown_proof(page)).to_have_id("claim-7")
+
+
+def test_a_wide_table_scrolls_to_the_chosen_cell(show):
+    cells = [f"Value_of_column_number_{number}" for number in range(14)]
+    text = "\n".join("|" + "|".join(row) + "|" for row in ([f"H{n}" for n in range(14)], ["-"] * 14, cells))
+    page = show(report_of(text, [claim("The last value.", "refuted", [span_of(text, cells[-1])])]))
+    expect(page.locator("td").last).not_to_be_in_viewport()
+    page.get_by_role("link", name="The last value.").click()
+    expect(page.locator("td").last).to_be_in_viewport(ratio=0.95)
+
+
+CODE = "install " + "--and-a-long-option " * 20
+STEPS = {
+    "steps.md": f"""\
+3. Open the valve.
+
+   ```
+   {CODE}
+   ```
+
+   > Mind the steam.
+
+   Then wait ~~ten~~ five minutes.
+4. Close it. ![A brass valve](valve.png)
+
+---
+
+- [x] Drained
+- [ ] Filled
+
+| Part |
+|---|
+| Upper<br>Lower |
+""",
+    "steps.html": f"""\
+<ol start="3"><li><p>Open the valve.</p><pre>{CODE}</pre><blockquote>Mind the steam.</blockquote>
+<p>Then wait <s>ten</s> five minutes.</p></li><li>Close it. <img alt="A brass valve" src="valve.png"></li></ol><hr>
+<ul><li><input type="checkbox" checked> Drained</li><li><input type="checkbox"> Filled</li></ul>
+<table><tr><th>Part</th></tr><tr><td>Upper<br>Lower</td></tr></table>
+""",
+}
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_the_text_keeps_its_structure(show, name):
+    document = document_from_bytes(STEPS[name].encode(), name=name)
+    report = report_of(document.text, [], blocks=document.blocks, ornaments=document.ornaments)
+    text = show(parse_report(report.model_dump_json())).locator(".document")
+    first, second = text.locator("ol > li").all()
+    assert [first.get_attribute("value"), second.get_attribute("value")] == ["3", "4"]
+    assert first.evaluate("(item) => [...item.children].map((each) => each.localName)") == [
+        "p", "pre", "blockquote", "p"
+    ]  # fmt: skip
+    assert first.locator("pre").evaluate("(code) => code.scrollWidth > code.clientWidth")
+    expect(first.locator("s")).to_have_text("ten")
+    expect(second).to_contain_text("A brass valve")
+    assert [box.is_checked() for box in text.locator("ul input").all()] == [True, False]
+    assert [text.locator(tag).count() for tag in ("ul", "hr", "td br")] == [1, 1, 1]
+
+
+def test_printing_with_a_filter_on_keeps_every_mark(show):
+    page = show()
+    page.get_by_role("button", name="Supported").click()
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".document mark:not([class])")).to_have_count(0)
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    expect(page.locator(".pin:visible")).to_have_count(4)
+
+
+def test_on_a_phone_every_filter_can_be_seen(show):
+    boxes = [button.bounding_box() for button in show(width=PHONE).locator("[data-filter]").all()]
+    assert len(boxes) == 5
+    assert all(0 <= box["x"] < box["x"] + box["width"] <= PHONE for box in boxes)
+
+
+def test_an_error_made_twice_is_listed_with_both_places(show):
+    text = "The Varn Bridge opened in 1931.\n\nIt is long.\n\nThe Varn Bridge opened in 1931."
+    page = show(Checker().check(text, contexts=["The Varn Bridge opened in 1932. It is long."]))
+    expect(page.locator(".fix .again")).to_contain_text("1, 5")
+    expect(page.locator(".document mark.refuted")).to_have_count(2)
+
+
+def test_snippets_and_the_models_own_knowledge_are_marked_as_such(show):
+    expect(shown_proof(show(fragment="#claim-4"))).to_contain_text("search snippet")
+    expect(shown_proof(show(fragment="#claim-5"))).to_contain_text("Supported by the model’s own knowledge")

@@ -125,7 +125,6 @@ WHOLE = {
     "other language": [
         "La tour Eiffel a été construite en 1889 et mesure 330 mètres.",
         "Der Rhein fließt durch Köln und mündet in die Nordsee.",
-        "这座桥长3.5公里，于2008年通车。",
     ],
 }
 

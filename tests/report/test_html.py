@@ -39,7 +39,7 @@ def test_headings_lists_and_tables_keep_their_shape():
 def test_neighbouring_tables_stay_apart_and_an_item_keeps_its_paragraphs():
     document = document_of(report_of("|a|\n|-|\n|1|\n\n|b|\n|-|\n\n1. One.\n\n   More.\n2. Two.\n\n- Other.", []))
     assert [len(table) for table in document.xpath(".//table")] == [2, 1]
-    assert (document.xpath("ol/li/p/text()"), document.xpath("ul/li/text()")) == (["More."], ["Other."])
+    assert [item.xpath("p/text()") for item in document.xpath("*/li")] == [["One.", "More."], ["Two."], ["Other."]]
 
 
 @given(st.data())
@@ -158,4 +158,4 @@ def test_hostile_text_stays_text():
     page = page_of(hostile_report())
     assert (len(page.xpath("//script")), page.xpath("//img | //@onerror")) == (1, [])
     assert page.xpath("//h1/text()") == [HOSTILE]
-    assert all(url.startswith(("#claim-", "https://")) for url in page.xpath("//a/@href"))
+    assert all(url.startswith(("#claim-", "#fixes-title", "https://")) for url in page.xpath("//a/@href"))

@@ -76,7 +76,7 @@ def test_an_unusable_folder_costs_a_warning_and_nothing_else(tmp_path, web, retr
     ]
 
 
-@pytest.mark.parametrize(("action", "counts"), [([], ["1", "1", "0", "1"]), (["clear"], ["0"] * 4)])
+@pytest.mark.parametrize(("action", "counts"), [([], ["1", "2", "0", "1"]), (["clear"], ["0"] * 4)])
 def test_the_command_shows_and_clears(tmp_path, web, retriever, capsys, action, counts):
     (tmp_path / "own.txt").write_text("The lighthouse is white.")
     web.page("/a", "The lighthouse was built in 1871.")

@@ -78,7 +78,7 @@ def test_recall_gives_own_pages_and_those_read_without_a_request(web, factory, r
     opened.search(["lighthouse"], 5)
     assert texts(opened.recall("keeper", 1)) == recalled
     assert shared.retriever("", None, None).recall("keeper", 5) == []
-    assert (web.paths, opened.usage.searches) == (["/search", "/a"], 1)
+    assert (web.paths, opened.usage.searches) == (["/search", "/robots.txt", "/a"], 1)
 
 
 def test_a_repeated_query_or_page_is_asked_for_once_even_with_no_cache(web, retriever, tmp_path):
@@ -86,7 +86,7 @@ def test_a_repeated_query_or_page_is_asked_for_once_even_with_no_cache(web, retr
     opened = retriever(**web.settings, cache=False)
     first, again, _ = opened.search(["lighthouse built", " Lighthouse  built", "keeper"], 5)
     assert [first] == [again] == opened.search(["lighthouse built"], 5)
-    assert sorted(web.paths) == ["/a", "/search", "/search"]
+    assert sorted(web.paths) == ["/a", "/robots.txt", "/search", "/search"]
     assert (opened.usage.searches, opened.usage.pages) == (2, 1)
     assert not (tmp_path / "cache").exists()
 
@@ -110,14 +110,14 @@ def test_prefetching_starts_the_work_and_changes_no_result(web, retriever):
         assert not web.closing.wait(0.01)
     assert (opened.recall("lighthouse", 5), opened.usage.searches) == ([], 0)
     assert texts(opened.search(["lighthouse"], 5)[0]) == [BUILT]
-    assert web.paths == ["/search", "/a"]
+    assert web.paths == ["/search", "/robots.txt", "/a"]
 
 
 def test_offline_replays_and_says_what_is_missing(web, retriever):
     web.page("/a", BUILT)
     [first] = retriever(**web.settings).search(["lighthouse"], 5)
     replayed, missing = retriever(**web.settings, offline=True).search(["lighthouse", "keeper"], 5)
-    assert (replayed, missing.code, len(web.asked)) == (first, "offline", 2)
+    assert (replayed, missing.code, len(web.asked)) == (first, "offline", 3)
 
 
 def test_references_are_followed_within_a_budget(web, retriever):
@@ -127,7 +127,7 @@ def test_references_are_followed_within_a_budget(web, retriever):
     assert {url: passage.text for url, passage in first.items()} == dict.fromkeys(urls[:3], KEEPER)
     for _ in range(10):
         opened.cited(urls, "keeper")
-    assert len(web.asked) == limits.REFERENCES_PER_DOCUMENT
+    assert len(set(web.paths) - {"/robots.txt"}) == limits.REFERENCES_PER_DOCUMENT
 
 
 def test_a_link_between_own_files_is_looked_up(retriever, tmp_path):

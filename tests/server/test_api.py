@@ -31,7 +31,7 @@ def test_a_check_answers_with_the_report_and_passes_the_request_on(connect, scri
     }
     reply = connect().post("/api/check", json=asked)
     assert parse_report(reply.content) == scripted.report
-    assert scripted.calls == [asked | {"contexts": ["A note.", Page(text="A page.", title="T")]}]
+    assert scripted.calls == [asked | {"contexts": ["A note.", Page(text="A page.", title="T")], "known": ()}]
 
 
 def test_no_contexts_and_empty_contexts_stay_apart(connect, scripted):

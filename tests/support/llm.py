@@ -13,7 +13,7 @@ from longcheck.settings import Settings
 from longcheck.verify.llm import LlmReasoner
 from longcheck.verify.reasoner import ReasonerInput
 
-CLAIM = "The Harrow Bridge opened in 1902."
+CLAIM = "The Harrow Bridge opened in 1907."
 PASSAGES = ("The Harrow Bridge opened in 1907.", "The bridge is painted green.")
 
 

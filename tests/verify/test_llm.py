@@ -8,6 +8,7 @@ from longcheck.errors import CheckError, InputError
 from longcheck.records import Evidence, Reference
 from longcheck.verify.llm import LlmReasoner
 
+FALSE = "The Harrow Bridge opened in 1902."
 SURE = {"True": 0.9, "False": 0.05, "Unknown": 0.05}
 UNKNOWN = {"True": 0.2, "False": 0.1, "Unknown": 0.7}
 WRONG = {"True": 0.05, "False": 0.85, "Unknown": 0.1}
@@ -52,10 +53,10 @@ def test_an_unsure_model_sees_its_queries_and_writes_the_next(server, assess, re
     ("label", "proposed", "kept"),
     [("false", 1907, True), ("false", 1911, False), ("false", 1902, False), ("true", 1907, False)],
 )
-def test_a_correction_must_come_from_the_evidence(server, assess, label, proposed, kept):
+def test_a_correction_must_come_from_the_evidence(server, assess, reasoner_input, label, proposed, kept):
     correction = f"The Harrow Bridge opened in {proposed}."
     server.says(judged(label, correction=correction))
-    assert assess().correction == (correction if kept else None)
+    assert assess(reasoner_input(FALSE)).correction == (correction if kept else None)
 
 
 def test_the_context_and_references_that_drew_attention_are_shown(server, assess, reasoner_input):
@@ -119,7 +120,7 @@ def test_prompts_can_be_replaced(server, assess, tmp_path):
     (tmp_path / "assess.j2").write_bytes("\ufeffJudge: {{ claim }}\r\n".encode())
     server.says(judged())
     assess(prompts=tmp_path)
-    assert server.bodies[0]["messages"] == [{"role": "user", "content": "Judge: The Harrow Bridge opened in 1902."}]
+    assert server.bodies[0]["messages"] == [{"role": "user", "content": "Judge: The Harrow Bridge opened in 1907."}]
 
 
 @pytest.mark.parametrize("template", ["{{ claim.__class__.__mro__ }}", "{% if %}", "{{ clam }}", "", None])
@@ -139,7 +140,7 @@ def test_claims_run_at_once_and_come_back_in_order(server, connect, reasoner_inp
         return judged(reason=re.search("<claim>(.*)</claim>", last_message(body))[1])
 
     server.says(echo)
-    claims = [f"Claim {number}." for number in range(8)]
+    claims = [f"Claim {letter}." for letter in "ABCDEFGH"]
     found = LlmReasoner(*connect(), knowledge=False).assess([reasoner_input(claim) for claim in claims])
     assert [each.reason for each in found] == claims
 
@@ -186,16 +187,14 @@ def by_passage(words="Harrow Bridge year", **chances):
 
 def test_probabilities_pick_the_deciding_passage(server, assess, reasoner_input):
     server.says(by_passage(inaugurated=SURE))
-    found = assess(reasoner_input(passages=["It is green.", "It was inaugurated in 1902."]), confidence="probability")
+    found = assess(reasoner_input(FALSE, ["It is green.", "It was inaugurated in 1902."]), confidence="probability")
     assert found.confidence == pytest.approx(0.9)
     assert stances(found) == [("It was inaugurated in 1902.", "supports"), ("It is green.", "neutral")]
 
 
 def test_passages_that_settle_a_claim_only_together_are_all_its_proof(server, assess, reasoner_input):
     server.says(by_passage(**{"Harrow. It opened": SURE}))
-    found = assess(
-        reasoner_input(passages=["The bridge is at Harrow.", "It opened in 1902."]), confidence="probability"
-    )
+    found = assess(reasoner_input(FALSE, ["The bridge is at Harrow.", "It opened in 1902."]), confidence="probability")
     assert found.confidence == pytest.approx(0.9)
     assert [stance for _, stance in stances(found)] == ["supports"] * 2
 

@@ -30,13 +30,12 @@ def test_with_the_web_off_knowledge_needs_its_flag(server, verify, flags, verdic
 
 
 def test_chinese_evidence_reaches_the_model(server, verify):
-    found, unsure = judged("false", correction="青石桥建于1907年。"), judged("true", 0.2, [], query="青石桥 建成")
-    server.says(lambda body: found if "1907" in last_message(body) else unsure)
+    server.says(judged("false", correction="青石桥建于1907年。"))
     _, report = verify("青石桥建于1902年。", source="青石桥于1907年建成通车，是当地最早的石拱桥。")
     [claim] = report["claims"]
     assert (claim["verdict"], claim["basis"], claim["correction"]) == ("refuted", "evidence", "青石桥建于1907年。")
-    assert claim["steps"][-1]["query"] == "青石桥 建成"
-    assert (report["usage"]["model_calls"], report["usage"]["tokens"]) == (2, 200)
+    assert "1907" in last_message(server.bodies[0])
+    assert (report["usage"]["model_calls"], report["usage"]["tokens"]) == (1, 100)
 
 
 def test_a_spent_budget_leaves_an_incomplete_report(server, verify):

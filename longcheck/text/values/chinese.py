@@ -48,7 +48,7 @@ _START = rf"(?<![\d.,:$€£¥A-Za-z])(?<!{_FIGURE})"
 _DATE = re.compile(
     rf"{_START}(?:(?P<century>{_SMALL}) ?世[纪紀](?: ?(?P<decade>{_SMALL}) ?年代)?"
     rf"|(?P<era>公元前)(?P<early>\d{{1,4}}) ?年"
-    rf"|(?=.{{1,5}}[年月])(?:(?P<year>(?:1\d|20)\d\d|{_FIGURE}{{4}}) ?年(?P<decades>代)? ?)?"
+    rf"|(?=.{{1,5}}[年月])(?:(?P<year>(?:[1１]\d|20|２０)\d\d|{_FIGURE}{{4}}) ?年(?P<decades>代)? ?)?"
     rf"(?:(?P<month>{_SMALL}) ?月份? ?(?:(?P<day>{_SMALL}) ?[日号號])?)?(?<=[年代月份日号號 ]))"
 )
 _QUANTITY = re.compile(

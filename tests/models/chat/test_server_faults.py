@@ -7,7 +7,7 @@ import threading
 import time
 
 import pytest
-from support.chat import Raw, chat_server, judged, rejection
+from support.chat import Raw, chat_server, judged, one_word, rejection
 
 from longcheck.errors import InputError
 from longcheck.models.chat.endpoint import Endpoint
@@ -224,3 +224,40 @@ def test_ctrl_c_does_not_wait_for_a_stalled_server(server, tmp_path):
             assert process.wait(20) == 130
         finally:
             process.kill()
+
+
+def test_a_flagged_passage_fails_its_claim_alone(server, connect, reasoner_input):
+    flagged = rejection(403, "The model requires moderation. Your input was flagged for violence")
+    server.says(lambda body: flagged if "Banned" in str(body) else judged())
+    failed, fine = LlmReasoner(*connect(), knowledge=False).assess([reasoner_input("Banned."), reasoner_input()])
+    assert (failed.code, fine.confidence) == ("model_refused", 0.9)
+
+
+def test_log_probabilities_that_are_forbidden_are_not_taken_for_a_bad_key(server, assess):
+    forbidden = rejection(403, "You are not allowed to request logprobs from this model")
+    server.says(lambda body: forbidden if "logprobs" in body else "True")
+    with pytest.raises(InputError, match="use --confidence stated"):
+        assess(confidence="probability")
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    ["Invalid value for 'top_logprobs': must be less than or equal to 5.", "Range of top_logprobs should be [0, 5]"],
+)
+def test_a_server_that_gives_five_log_probabilities_is_asked_for_five(server, assess, complaint):
+    sure = one_word(**{"True": 0.9, "False": 0.1})
+    server.says(lambda body: rejection(400, complaint) if body.get("top_logprobs", 0) > 5 else sure)
+    assert assess(confidence="probability").confidence == pytest.approx(0.9)
+    assert server.bodies[-1]["top_logprobs"] == 5
+
+
+def test_thinking_that_shows_only_in_the_total_gets_room(server, assess):
+    choice = {"message": {"content": '{"label": "tr'}, "finish_reason": "length"}
+    cut_off = Raw({"choices": [choice], "usage": {"prompt_tokens": 90, "completion_tokens": 5, "total_tokens": 270}})
+    server.says(lambda body: cut_off if body["max_tokens"] < 1000 else judged())
+    assert assess().confidence == 0.9
+
+
+def test_an_escaped_apostrophe_does_not_spoil_a_reply(server, assess):
+    server.says(judged(reason="It's so.").replace("'", "\\'"))
+    assert assess().reason == "It's so."
