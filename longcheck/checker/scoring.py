@@ -33,6 +33,7 @@ class ScoringModels:
             "rerank": settings.rerank_model,
             "embedding": settings.embedding_model,
         }
+        self._ranks_contexts = False
         readout, adapter = self._choose_models(notify)
         self.encoders = Encoders(settings, notify, adapter)
         self.repeats = Repeats(self.encoders)
@@ -41,7 +42,12 @@ class ScoringModels:
         self.languages = _languages_of(settings)
         self.warnings += self._language_warnings(notify)
         self.scorer = EvidenceScorer(
-            Builder(self.encoders, Authority(settings.authority), across_languages=len(self.languages) > 1),
+            Builder(
+                self.encoders,
+                Authority(settings.authority),
+                across_languages=len(self.languages) > 1,
+                ranks_contexts=self._ranks_contexts,
+            ),
             readout,
             can_read=lambda claim: language_of(claim) in self.languages,
             use_filter=settings.filter,
@@ -80,6 +86,7 @@ class ScoringModels:
             adapter = None
         if note.reader != (adapter.digest if adapter else None):
             self.warnings = (f"the graph's weights were trained over another reader, and are uncalibrated; {_REMEDY}",)
+        self._ranks_contexts = note.format == 1
         self.names["graph"] = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
         if kind == "stacked":
             return NetworkReadout(network, note.calibrations), adapter

@@ -1,5 +1,7 @@
 """The command group, and the one place where errors become exit statuses."""
 
+import atexit
+import gc
 import os
 import sys
 import traceback
@@ -13,6 +15,7 @@ from longcheck.cli.status import Status
 from longcheck.errors import CheckError, LongcheckError
 from longcheck.files import is_disk_full
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # Command name -> the module of this package that defines `<name>_command`.
 _COMMANDS = {
     "check": "check",
@@ -51,6 +54,10 @@ def longcheck() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        # Collecting among the libraries' objects, as they load and again at the exit, takes a quarter of a short run.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     try:
         return int(longcheck.main(arguments, prog_name="longcheck", standalone_mode=False) or Status.DONE)
     except click.ClickException as error:

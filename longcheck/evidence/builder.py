@@ -29,7 +29,16 @@ class PairEncoders(WordTable, Protocol):
 
 
 class Builder:
-    def __init__(self, encoders: PairEncoders, authority: Authority, *, across_languages: bool = False) -> None:
+    def __init__(
+        self,
+        encoders: PairEncoders,
+        authority: Authority,
+        *,
+        across_languages: bool = False,
+        ranks_contexts: bool = False,
+    ) -> None:
+        """Only weights of format 1 were trained with the reranker's score for context nodes."""
+        self._ranks_contexts = ranks_contexts
         self._encoders = encoders
         self.across_languages = across_languages
         """Whether the encoders can match a claim with a passage in another language."""
@@ -62,7 +71,9 @@ class Builder:
             allowed=allowed_stances(claim, lead, comparisons),
             nli=nli,
             features=torch.cat([nli.stances, (nli.stances + 1e-4).log() / LOGIT_SCALE, matches]),
-            context=self._neighbour(claim, lead, around, was_read=True) if around else None,
+            context=self._neighbour(claim, lead, around, was_read=True, ranked=self._ranks_contexts)
+            if around
+            else None,
             references=tuple(
                 ReferenceNode(url, text, url in cited, self._neighbour(claim, lead, text, was_read=url in cited))
                 for url, text in linked.items()
@@ -73,11 +84,11 @@ class Builder:
         outputs = self._encoders.relevance.encode([(query, text) for text in texts]) if texts else []
         return [output.logits[-1].item() for output in outputs]
 
-    def _neighbour(self, claim: str, passage: Passage, text: str, *, was_read: bool) -> Tensor:
+    def _neighbour(self, claim: str, passage: Passage, text: str, *, was_read: bool, ranked: bool = True) -> Tensor:
         """Features for a text that stands beside a passage: what it says of the claim, and what it adds to it."""
         own = for_relevance(passage)
         adds = sum(match_features(claim, f"{own} {text}", ())[:2]) - sum(match_features(claim, own, ())[:2])
-        (relevance,) = self._relevance(claim, [text])
+        relevance = self._relevance(claim, [text])[0] if ranked else 0.0
         return torch.tensor([relevance / LOGIT_SCALE, adds, float(was_read), *match_features(claim, text)])
 
 

@@ -10,7 +10,7 @@ from longcheck.evidence.nodes import ClaimGraph
 from longcheck.evidence.pool import Pool
 from longcheck.evidence.pooling import pool_of
 from longcheck.evidence.ranking import rank
-from longcheck.evidence.readout import Readout
+from longcheck.evidence.readout import GraphScore, Readout
 from longcheck.evidence.unranked import pool_by_words
 from longcheck.records import Passage
 
@@ -60,16 +60,16 @@ class EvidenceScorer:
     def score(self, ranking: Ranking, cited: CitedPages) -> list[Pool]:
         """A new pool for each claim, in order. A link whose page is not in `cited` is known by its label alone."""
         claims = read_excerpts(self._builder, [pool.candidates for pool in ranking.pools], cited)
+        graphs = {each: graph_of(each) for each in claims if each.selections}
+        scores = dict(zip(graphs, self._readout.score([*graphs.values()]), strict=True))
         return [
-            replace(self._pool(each) if each.selections else pool, candidates=each)
+            replace(self._pool(graphs[each], scores[each]) if each.selections else pool, candidates=each)
             for each, pool in zip(claims, ranking.pools, strict=True)
         ]
 
-    def _pool(self, candidates: Candidates) -> Pool:
+    def _pool(self, graph: ClaimGraph, score: GraphScore) -> Pool:
         """Of the nodes that have enough quality."""
-        graph = graph_of(candidates)
         calibration = self._readout.calibrations.of(own=graph.is_own)
-        (score,) = self._readout.score([graph])
         kept = [node for node, each in zip(graph.nodes, score.nodes, strict=True) if each.quality >= self._cut_off]
         if not kept:
             return Pool(p_true=calibration.p_true(0, 0, 0))

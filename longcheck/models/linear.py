@@ -1,4 +1,7 @@
-"""Linear layers for the processor, with weights laid out for oneDNN once, as torch.compile would, not on every call."""
+"""Linear layers for the processor, with weights laid out for oneDNN once, as torch.compile would, not on every call.
+
+torch does not document these operators, so each kind is tried once, and its plain layer stands in if that fails.
+"""
 
 import math
 from functools import cache
@@ -9,19 +12,24 @@ from torch import Tensor
 _USUAL_ROWS = 512
 _BLOCK = 64
 _LEVELS = 127
+_MOST_ERROR = 0.05
+
+
+class PlainLinear(torch.nn.Module):
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        self._weight, self._bias = weight, bias
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return torch.nn.functional.linear(rows, self._weight, self._bias)
 
 
 class PreparedLinear(torch.nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        needs = "avx2" if weight.dtype == torch.float32 else "avx512_bf16"
-        self._prepared = torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get(needs)
-        self._weight = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS) if self._prepared else weight
-        self._bias = bias
+        self._weight, self._bias = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS), bias
 
     def forward(self, rows: Tensor) -> Tensor:
-        if not self._prepared:
-            return torch.nn.functional.linear(rows, self._weight, self._bias)
         result: Tensor = torch.ops.mkldnn._linear_pointwise(rows, self._weight, self._bias, "none", [], "")
         return result
 
@@ -53,7 +61,20 @@ class Int8Linear(torch.nn.Module):
 
 
 def quick_linear(weight: Tensor, bias: Tensor | None, *, int8: bool) -> torch.nn.Module:
-    return (Int8Linear if int8 and weight.shape[1] % _BLOCK == 0 else PreparedLinear)(weight, bias)
+    if int8 and weight.shape[1] % _BLOCK == 0 and works(Int8Linear, weight.dtype):
+        return Int8Linear(weight, bias)
+    pays = torch.cpu.get_capabilities().get("avx2" if weight.dtype == torch.float32 else "avx512_bf16")
+    return (PreparedLinear if pays and works(PreparedLinear, weight.dtype) else PlainLinear)(weight, bias)
+
+
+@cache
+def works(kind: type[Int8Linear | PreparedLinear], dtype: torch.dtype) -> bool:
+    rows, weight = torch.randn(2, _BLOCK, _BLOCK, generator=torch.Generator().manual_seed(0)).to(dtype)
+    expected = PlainLinear(weight, weight[0])(rows)
+    try:
+        return bool((kind(weight, weight[0].clone())(rows) - expected).norm() < _MOST_ERROR * expected.norm())
+    except (AttributeError, RuntimeError, TypeError):
+        return False
 
 
 def quicken(model: torch.nn.Module, *, int8: bool) -> None:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+_BLOCK = 64
+
 
 class RelativeAttention:
     def __init__(self, projected: Sequence[Tensor], farthest: int, longest: int) -> None:
@@ -21,14 +23,23 @@ class RelativeAttention:
     def __call__(self, depth: int, text: Tensor, asking: int) -> Tensor:
         """What the first `asking` tokens gather, from a text's (query or key or value, head, token, size)."""
         _, heads, length, size = text.shape
-        table = self._tables[depth][:, self._longest + 1 - length : self._longest + 1 + length].contiguous()
-        by_distance = text[:2].flatten(0, 1) @ table.mT
-        # Each token's row is read one place further left than the row before.
-        by_token = by_distance.as_strided((2 * heads, length, length), (2 * length**2, 2 * length - 1, 1), length - 1)
-        scores = by_token[:heads, :asking].to(torch.float32, copy=True).add_(by_token[heads:].mT[:, :asking])
-        queries, keys, values = text.to(torch.float32, memory_format=torch.contiguous_format)
-        scale = 1 / math.sqrt(3 * size)
-        return torch.bmm(scores.baddbmm_(queries[:, :asking], keys.mT, beta=scale, alpha=scale).softmax(-1), values)
+        queries, keys, values = text = text.contiguous()
+        table = self._tables[depth][:, self._longest + 1 - length : self._longest + 1 + length]
+        scores = torch.bmm(queries[:, :asking], keys.mT)
+        of_keys = text.new_empty(heads, length, length)
+        # A block of tokens meets about `length` distances, where all tokens at once would meet twice as many.
+        for start in range(0, length, _BLOCK):
+            rows = min(_BLOCK, length - start)
+            near = table[:, length - start - rows : 2 * length - start].contiguous()
+            by_distance = torch.bmm(text[:2, :, start : start + rows].flatten(0, 1), near.mT)
+            # Each token's row is read one place further left than the row before.
+            strides = (rows * (length + rows), length + rows - 1, 1)
+            by_token = by_distance.as_strided((2 * heads, rows, length), strides, rows - 1)
+            scores[:, start : start + rows] += by_token[:heads, : max(0, asking - start)]
+            of_keys[:, start : start + rows] = by_token[heads:]
+        # torch is quick to transpose only a plain matrix.
+        scores += of_keys.view(-1, length).T[:asking].contiguous().view(asking, heads, length).transpose(0, 1)
+        return torch.bmm(scores.mul_(1 / math.sqrt(3 * size)).softmax(-1), values)
 
 
 def _bucket(distances: Tensor, exact: int, farthest: int) -> Tensor:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
@@ -19,7 +20,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
 _WORD = re.compile(rf"(?P<unspaced>[{_UNSPACED}]+)|{NUMERAL}|(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f])+")
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _WRITTEN_WORD = re.compile(rf"[{_UNSPACED}]|[$€£¥]?[^\W{_UNSPACED}]+(?:[.,:'’-][^\W{_UNSPACED}]+)*%?")
-_LONGEST_WORD = 40
+_LONGEST_WORD, _LONGEST_KEPT = 40, 1500
 _STEMMER = (
     TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.ascii_fold()).filter(Filter.stemmer("english")).build()
 )  # fmt: skip
@@ -29,8 +30,12 @@ def terms(text: str) -> list[str]:
     return [term for term, _ in located_terms(text)]
 
 
-def located_terms(text: str) -> list[tuple[str, Span]]:
+def located_terms(text: str) -> Sequence[tuple[str, Span]]:
     """Each term with the place of its word. Chinese has no spaces, so it is matched by pairs of characters."""
+    return (_recently_located if len(text) < _LONGEST_KEPT else _located)(text)
+
+
+def _located(text: str) -> tuple[tuple[str, Span], ...]:
     found = []
     for match in _WORD.finditer(text):
         start, end = match.span()
@@ -39,7 +44,10 @@ def located_terms(text: str) -> list[tuple[str, Span]]:
             found += [(text[left:right], (left, right)) for left, right in spans]
         elif end - start <= _LONGEST_WORD and (term := _fold(match[0])):
             found.append((term, (start, end)))
-    return found
+    return tuple(found)
+
+
+_recently_located = lru_cache(maxsize=1024)(_located)
 
 
 def is_unspaced(text: str) -> bool:

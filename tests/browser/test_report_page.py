@@ -217,7 +217,7 @@ STEPS = {
 | Upper<br>Lower |
 """,
     "steps.html": f"""\
-<ol start="3"><li><p>Open the valve.</p><pre>{CODE}</pre><blockquote>Mind the steam.</blockquote>
+<ol start="3"><li><p>Open the valve.</p><pre><code>{CODE}</code></pre><blockquote>Mind the steam.</blockquote>
 <p>Then wait <s>ten</s> five minutes.</p></li><li>Close it. <img alt="A brass valve" src="valve.png"></li></ol><hr>
 <ul><li><input type="checkbox" checked> Drained</li><li><input type="checkbox"> Filled</li></ul>
 <table><tr><th>Part</th></tr><tr><td>Upper<br>Lower</td></tr></table>
@@ -265,5 +265,5 @@ def test_an_error_made_twice_is_listed_with_both_places(show):
 
 
 def test_snippets_and_the_models_own_knowledge_are_marked_as_such(show):
-    expect(shown_proof(show(fragment="#claim-4"))).to_contain_text("search snippet")
+    expect(shown_proof(show(fragment="#claim-4"))).to_contain_text("Search snippet")
     expect(shown_proof(show(fragment="#claim-5"))).to_contain_text("Supported by the model’s own knowledge")

@@ -205,9 +205,9 @@ def test_an_unsure_reading_costs_one_question_and_one_query(server, assess):
     assert len(server.bodies) == 2
 
 
-def test_probabilities_refute_and_correct(server, assess):
+def test_probabilities_refute_and_correct(server, assess, reasoner_input):
     server.says(by_passage("The Harrow Bridge opened in 1907.", **{"1907": WRONG}))
-    found = assess(confidence="probability")
+    found = assess(reasoner_input(FALSE), confidence="probability")
     assert (found.confidence, found.p_true) == pytest.approx((0.85, 0.05))
     assert found.correction == "The Harrow Bridge opened in 1907."
 
@@ -219,7 +219,7 @@ def test_probabilities_refute_and_correct(server, assess):
 )
 def test_probabilities_stay_unsure(server, assess, reasoner_input, passages):
     server.says(by_passage(inaugurated=SURE, never=WRONG))
-    found = assess(reasoner_input(passages=passages), confidence="probability", knowledge=True)
+    found = assess(reasoner_input(FALSE, passages), confidence="probability", knowledge=True)
     assert (found.confidence <= 0.5, found.query) == (True, "Harrow Bridge year")
 
 

@@ -22,6 +22,7 @@ _LABELS = {
 }
 _UNDECIDED = re.compile(r"unknown|unsure|uncertain|unverifiable|not.enough.*|insufficient.*|未知|不确定|无法.*")
 _REFUSAL = re.compile(r"\b(?:sorry|I (?:can.?t|cannot|won.t|am unable|.m unable))|抱歉|我无法|我不能", re.I)
+_STRING_OR_BRACE = re.compile(r'"(?:\\.|[^"\\])*"?|[{}]')
 _SHARE = re.compile(r"(\d{1,3}(?:[.,]\d+)?|\.\d+)\s*(?:([%％])|/\s*(10|100))?")
 
 
@@ -80,8 +81,14 @@ def read_object(reply: ChatReply, wanted: str, meaning: Callable[[dict[str, Any]
 
 
 def _object_at(text: str) -> dict[str, Any]:
+    # Given two objects with the same keys, the library keeps only the second.
+    end, depth = _LONGEST_OBJECT, 0
+    for token in _STRING_OR_BRACE.finditer(text, 0, end):
+        if not (depth := depth + (token[0] == "{") - (token[0] == "}")):
+            end = token.end()
+            break
     # A number at the very end may have lost digits.
-    found = json_repair.loads(text[:_LONGEST_OBJECT].rstrip("0123456789."))
+    found = json_repair.loads(text[:end].rstrip("0123456789."))
     first = found[0] if isinstance(found, list) and found else found
     if not isinstance(first, dict):
         raise ValueError("no object")
