@@ -4,6 +4,8 @@ The user's own sources are trusted alike, so they are read together. Pages from 
 to weigh.
 """
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from longcheck.evidence.builder import Builder
@@ -12,14 +14,18 @@ from longcheck.evidence.excerpts import BYTES_PER_SEED, LONGEST_EXCERPT, excerpt
 from longcheck.evidence.features import is_close, may_dispute
 from longcheck.evidence.hits import Hits
 from longcheck.evidence.nodes import Selection
+from longcheck.evidence.premises import terms_of
 from longcheck.evidence.shortlist import Shortlist
 from longcheck.records import Passage
 from longcheck.text.language import language_of, language_of_source
+from longcheck.text.terms import located_terms
+from longcheck.text.values import values_in
 
 SHORTLIST, QUICK_SHORTLIST = 12, 8
 """How many passages the reranker reads. The embedded engine's time goes on that; an LLM's does not."""
 _SHORTLIST_OF_A_FOLLOW_UP = 4
 _SEEDS, _SOURCES = 4, 3
+_FEW_PAGES, _SHARE_OF_THE_BEST = 10, 0.4
 # The reranker's logits from which a passage answers a query, and under which it is off the subject.
 _ANSWERS, _OFF_THE_SUBJECT = 0.0, -3.0
 
@@ -65,10 +71,11 @@ def _in_other_languages(builder: Builder, claim: str, passages: Sequence[Passage
 
 
 def _of_own_sources(shortlist: Shortlist, candidates: Candidates) -> Iterator[Selection]:
-    claim, own = candidates.claim, [passage for passage in candidates.passages if passage.own]
+    claim = candidates.claim
+    own = _on_the_subject(claim, [passage for passage in candidates.passages if passage.own])
     if not own:
         return
-    answers = tuple(passage for passage in candidates.answers if passage.own)
+    answers = tuple(passage for passage in candidates.answers if passage in own)
     if earlier := _chosen_before(candidates, answers, own=True):
         yield from earlier
         return
@@ -85,6 +92,22 @@ def _of_own_sources(shortlist: Shortlist, candidates: Candidates) -> Iterator[Se
         for seed in [first, *close][:_SOURCES]:
             same_page = [passage for passage in excerpt if passage.url == seed.url]
             yield Selection(excerpt_for(claim, same_page, shortlist, BYTES_PER_SEED // 2, [seed]), seed, answers)
+
+
+def _on_the_subject(claim: str, hits: list[Passage]) -> list[Passage]:
+    """In a large collection some page has any date or number, and the reader would take it for the claim's."""
+    pages: dict[str, list[Passage]] = {}
+    for hit in hits:
+        pages.setdefault(hit.url, []).append(hit)
+    if len(pages) <= _FEW_PAGES:
+        return hits
+    values = [range(*value.span) for value in values_in(claim)]
+    words = {term for term, (start, _) in located_terms(claim) if not any(start in span for span in values)}
+    shared = {url: words & terms_of(found) for url, found in pages.items()}
+    counts = Counter(term for found in shared.values() for term in found)
+    weights = {url: sum(math.log1p(len(pages) / counts[term]) for term in found) for url, found in shared.items()}
+    least = _SHARE_OF_THE_BEST * max(weights.values())
+    return [hit for hit in hits if weights[hit.url] >= least]
 
 
 def _of_the_web(shortlist: Shortlist, candidates: Candidates) -> Iterator[Selection]:

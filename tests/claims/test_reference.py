@@ -71,3 +71,8 @@ def test_a_doubtful_or_empty_pronoun_stays(claims_of, before, sentence):
 )
 def test_an_answer_is_read_with_its_question(claims_of, question, answer, claim):
     assert claims_of(answer, question) == [claim]
+
+
+def test_a_cited_passage_is_nothing_that_a_pronoun_stands_for(claims_of):
+    claims = claims_of("Passage 2 suggests making sage tea. Once it is cooled down, swish the tea around your mouth.")
+    assert "passage" not in claims[-1].lower()

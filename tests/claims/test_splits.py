@@ -15,6 +15,8 @@ SPLIT = {
     "objects": [
         ("The loaf contains wheat, milk and soy.",
          "The loaf contains wheat.", "The loaf contains milk.", "The loaf contains soy."),
+        ("It is listed as a karaoke bar, nightlife spot, and dive bar.",
+         "It is listed as a karaoke bar.", "It is listed as a nightlife spot.", "It is listed as a dive bar."),
         ("Ana Ruiz is a poet and editor.", "Ana Ruiz is a poet.", "Ana Ruiz is an editor."),
         ("The team won 3 golds and 2 silvers in 2012.",
          "The team won 3 golds in 2012.", "The team won 2 silvers in 2012."),
@@ -22,6 +24,8 @@ SPLIT = {
          "Johnson & Johnson makes vaccines.", "Johnson & Johnson makes shampoo."),
     ],
     "clauses": [
+        ("The pier was damaged in 1990, so the council closed it.",
+         "The pier was damaged in 1990.", "The pier was damaged in 1990, so the council closed it."),
         ("Mars is red; Venus is yellow.", "Mars is red.", "Venus is yellow."),
         ("Lions live in groups, whereas tigers live alone.", "Lions live in groups.", "Tigers live alone."),
         ("Oslo lies on a fjord, and it has 700,000 residents.", "Oslo lies on a fjord.", "Oslo has 700,000 residents."),
@@ -86,6 +90,11 @@ WHOLE = {
         "The plant makes cars and employs 300 people, according to Reuters.",
         "The study suggests that coffee, which contains caffeine, raises blood pressure.",
         'The mayor said, "The dam is safe. It will last for a century."',
+    ],
+    "no list": [
+        "Mara Quill plays Dora on The Brave and the Idle.",
+        "He attended the University of Orm, Riverside, and later the University of Kent.",
+        "The menu includes appetizers, soups, salads, curries, stir-fries, noodle dishes, and desserts.",
     ],
     "condition": [
         "The gate closes and the siren sounds if the river floods.",

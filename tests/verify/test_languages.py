@@ -88,3 +88,9 @@ def test_naming_a_language_that_the_model_cannot_read_gets_a_warning():
     english_only = str(model_folder(ENGLISH_NLI_MODEL, offline=True, notify=print))
     report = Checker(search="none", nli_model=english_only, languages="zh,en").check(ENGLISH, contexts=[ENGLISH])
     assert any("names zh" in warning for warning in report.warnings)
+
+
+def test_a_year_that_the_source_leaves_out_is_no_conflict(checker):
+    claims = ["青石桥于3月9日恢复通行。", "青石桥于2019年3月9日恢复通行。", "青石桥于3月21日恢复通行。"]
+    report = checker.check(claims=claims, contexts=["市交通局介绍，经过维修，青石桥已于3月9日恢复通行。"])
+    assert verdicts(report) == ["supported", "unverifiable", "refuted"]

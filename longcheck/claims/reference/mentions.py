@@ -19,6 +19,8 @@ Kind = Literal["person", "thing", "unknown"]
 NOUN_ROLES = ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "poss", "dative", "appos", "oprd")
 
 _LONGEST_PHRASE = 10
+# An answer cites these, and is not about them.
+_A_CONTEXT = re.compile(r"(?:passage|document|context|source)s? \d", re.IGNORECASE)
 _THINGS = words(
     "company firm inc inc. ltd corp corporation group labs university college institute school museum library hospital"
     " bank airport station tower bridge castle palace cathedral church temple river lake"
@@ -55,6 +57,8 @@ def mention_of(parsed: Parsed, noun: Token) -> Mention | None:
     if noun.pos_ not in (*NOUNS, "NUM", "X") or noun.ent_type_ in ("DATE", "TIME", "MONEY", "QUANTITY", "PERCENT"):
         return None
     if noun.pos_ == "NUM" and not any(left.pos_ == "PROPN" for left in noun.lefts):
+        return None
+    if _A_CONTEXT.match(parsed.draft.text, noun.idx):
         return None
     close = child(noun, "appos")
     if close is not None and close.left_edge.i == noun.i + 1 and close.pos_ == "PROPN" and noun.pos_ == "NOUN":

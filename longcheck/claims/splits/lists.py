@@ -68,7 +68,7 @@ def _one_for_each(parsed: Parsed, heads: list[Token]) -> list[Draft]:
     items = _items(parsed, heads)
     if not items or len(items) > _MOST_ITEMS or _is_one_name(parsed, items) or _shares_words(heads, items):
         return []
-    if parsed.follows_comma(items[0][0]):
+    if parsed.follows_comma(items[0][0]) or _is_within_an_item(parsed, items[0][0]):
         return []  # the list began earlier than the parser thinks
     rest = parsed.doc[items[-1].end :]
     if len(rest) and any(item.end > head.i + 1 for head, item in zip(heads[:-1], items, strict=False)):
@@ -103,17 +103,29 @@ def _items(parsed: Parsed, heads: list[Token]) -> list[Span]:
         return []
     for head, item in zip(heads, items, strict=True):
         loose = any(token.lower_ in (",", ":", ";", "and", "or") and not parsed.is_enclosed(token) for token in item)
-        if loose or has_any(item, _OPEN_END) or leans_back(item) or child(head, *SUBJECTS):
+        if loose or has_any(item, _OPEN_END) or leans_back(item) or child(head, *SUBJECTS) or _is_dated(item):
             return []
         if item.text.count('"') % 2 or item.text.count("(") != item.text.count(")"):
             return []
     return items
 
 
+def _is_within_an_item(parsed: Parsed, first: Token) -> bool:
+    """As "dishes" is in "soups, noodle dishes, and desserts", where the parser took "noodle" for a verb."""
+    return first.i > 1 and first.nbor(-1).pos_ != "ADP" and parsed.follows_comma(first.nbor(-1)) and first.tag_ == "NNS"
+
+
+def _is_dated(item: Span) -> bool:
+    """As in "and later the university", which cannot follow the verb."""
+    return len(item) > 1 and item[0].pos_ == "ADV" and item[1].pos_ == "DET"
+
+
 def _is_one_name(parsed: Parsed, items: list[Span]) -> bool:
     left, right = items[-2:]
     if _FIXED_PAIR.search(parsed.doc[max(0, items[0].start - 3) : right.end].text):
         return True
+    if left[0].text == "The" and right[-1].is_title:
+        return True  # within a sentence, only a title has that capital
     if not (left[-1].text[0].isupper() and right[0].text[0].isupper()):
         return False
     kinds = {item[-1].ent_type_ for item in items}
@@ -152,6 +164,6 @@ def _determiner(first: Token, head: Token, item: Span) -> str:
         return ""
     if lead.lower_ not in ("a", "an"):
         return first.doc[lead.left_edge.i : lead.right_edge.i + 1].text
-    if head.tag_ != "NN" or first.dep_ != "attr":
+    if head.tag_ != "NN" or (first.dep_ != "attr" and first.head.lower_ != "as"):
         return ""
     return "an" if re.match(r"[aeio]|u(?!ni|s[eu])", item.text, re.IGNORECASE) else "a"

@@ -82,8 +82,8 @@ def opening(parsed: Parsed) -> Draft:
 def shared_subject(parsed: Parsed, subject: Token) -> Draft:
     """The subject and whatever governs it, ready for another predicate."""
     phrase = parsed.inner(subject.left_edge.i, subject.right_edge.i + 1)
-    closed = phrase.text.endswith(",") and phrase.text.count(",") > 1
-    return joined(opening(parsed), phrase if closed else phrase.trimmed())
+    has_aside = any(parsed.follows_comma(each.left_edge) for each in subject.rights if each.dep_ not in ("conj", "cc"))
+    return joined(opening(parsed), phrase.trimmed() + "," if has_aside else phrase.trimmed())
 
 
 def attribution(parsed: Parsed, before: int) -> Draft:

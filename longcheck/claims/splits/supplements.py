@@ -6,11 +6,15 @@ These go by the commas more than by the parse, and take what the rules for singl
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 from longcheck.claims.draft import Draft, joined
 from longcheck.claims.splits.participles import tensed
 from longcheck.claims.splits.scope import CONDITIONS, has_trailing_scope, is_negated, is_quantified, leans_back
-from longcheck.claims.syntax import AUXILIARIES, NOUNS, Parsed, child, has_any
+from longcheck.claims.syntax import AUXILIARIES, NOUNS, SUBJECTS, Parsed, child, children, has_any
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
 
 _ADDITION = re.compile(
     r", (?:which|who|whose|where|such as|including|especially|particularly|as well as|along with|due to|thanks to"
@@ -32,11 +36,18 @@ def split_addition(parsed: Parsed) -> list[Draft]:
         )
         is_reason = token.lower_ == "because" and not is_negated(doc[: token.i])
         opens = is_reason or (token.text == "," and (is_participle or _ADDITION.match(text, token.idx)))
+        opens = opens or (token.text == "," and _joins_a_clause(parsed, following))
         if opens and not parsed.is_enclosed(token):
             is_complete = all(each.head.i < token.i or each.is_punct for each in doc[: token.i])
             ends_well = token.nbor(-1).pos_ not in ("ADP", "AUX", "CCONJ", "SCONJ", "DET", "PART")
             return [parsed.cut(0, token.i), _addition(parsed, token.i)] if is_complete and ends_well else []
     return []
+
+
+def _joins_a_clause(parsed: Parsed, link: Token) -> bool:
+    """One that could not be split off, since it needs the first."""
+    later = [verb for verb in children(parsed.root, "conj", "advcl") if link.i <= verb.left_edge.i <= link.i + 1]
+    return link.lower_ in ("and", "but", "so", "while") and any(child(verb, *SUBJECTS) for verb in later)
 
 
 def _addition(parsed: Parsed, comma: int) -> Draft:

@@ -28,7 +28,7 @@ class _Said:
 
 def chinese_examples(size: int, seed: int) -> list[ReaderExample]:
     chance = random.Random(seed)
-    kinds = cycle([_facts, _statements, _facts, _hearsay, _statements, _facts, _hearsay, _conditions])
+    kinds = cycle([_facts, _statements, _facts, _hearsay, _news, _statements, _facts, _hearsay, _news, _conditions])
     return list(islice((example for kind in kinds for example in kind(chance)), size))
 
 
@@ -79,6 +79,24 @@ def _hearsay(chance: random.Random) -> Iterator[ReaderExample]:
     source = chance.choice(wordings.MYTHS if is_myth else unsure).format(c=clause)
     yield _example("hearsay", [source], 0, claim, "refuted" if is_myth else "unverifiable")
     yield _example("hearsay", [chance.choice(wordings.CONFIRMATIONS).format(c=clause)], 0, claim, "supported")
+
+
+def _news(chance: random.Random) -> Iterator[ReaderExample]:
+    """A report names its day and its authority, and seldom its year. A year that it leaves out is no conflict."""
+    clause = chance.choice(wordings.EVENTS).format(s=_renamed(("某某", "Some"), chance)[0], n=chance.randrange(2, 900))
+    year, month, day = f"{chance.randrange(2005, 2025)}年", chance.randint(1, 12), chance.randint(1, 14)
+    when, later = f"{month}月{day}日", f"{month}月{day + chance.randint(3, 14)}日"
+    has_year = chance.random() < 0.3
+    dated = chance.choice(wordings.DATELINES).format(d=year * has_year + when, c=clause)
+    source = [dated, *(each.worded(chance) + "。" for each in _about_one_subject(chance)[: chance.randint(0, 3)])]
+    cases: list[tuple[str, Verdict, str]] = [
+        (chance.choice([clause, f"{when}，{clause}"]), "supported", ""),
+        (f"{year}{when}，{clause}", "supported" if has_year else "unverifiable", year),
+    ]
+    if chance.random() < 0.4:
+        cases.append((f"{year * has_year}{later}，{clause}", "refuted", later))
+    for claim, verdict, wrong in cases:
+        yield _example("news", source, 0, claim, verdict, wrong)
 
 
 def _conditions(chance: random.Random) -> Iterator[ReaderExample]:
