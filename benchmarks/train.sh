@@ -21,7 +21,8 @@ longcheck train-reader ragtruth=800 summedits=250 vitaminc=500 fm2=300 --constru
     "${nli[@]}" --out "$out/multilingual_first.safetensors"
 longcheck train-reader ragtruth=350 summedits=100 vitaminc=200 fm2=150 --chinese 700 --seed 1 \
     "${nli[@]}" --start-from "$out/multilingual_first.safetensors" --out "$out/multilingual_reader.safetensors"
-longcheck train ragtruth=250 summedits=120 vitaminc=300 fm2=200 --calibrate-on ../dev/chef \
+# Of RAGTruth, the shipped file was calibrated on the first 60 answers.
+longcheck train ragtruth=250 summedits=120 vitaminc=300 fm2=200 --calibrate-on ../dev/chef --calibrate-on ../dev/ragtruth \
     "${nli[@]}" --rerank-model cross-encoder/mmarco-mMiniLMv2-L12-H384-v1 \
     --reader "$out/multilingual_reader.safetensors" --out "$out/multilingual.safetensors"
 

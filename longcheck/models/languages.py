@@ -18,8 +18,8 @@ _SCRIPTS = {
     "ru uk bg": "[\u0400-\u04ff]",
     "ar fa ur": "[\u0600-\u06ff]",
 }
-# English models know some letters of every script, from the names in their training text.
-_FEWEST_TOKENS = 2500
+# English models know some letters of every script, from the names in their training text: up to 3,332 of Chinese.
+_FEWEST_TOKENS = 3700
 
 
 def lacking_scripts(folder: Path, languages: Sequence[str]) -> list[str]:

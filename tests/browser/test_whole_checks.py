@@ -1,5 +1,6 @@
 """The paste page over the real checker, with the web and the LLM as loopback stand-ins."""
 
+import json
 from contextlib import ExitStack
 
 import pytest
@@ -9,6 +10,8 @@ from support.serving import serving
 from support.web import Web
 
 from longcheck import Checker
+from longcheck.cli import main
+from longcheck.report.html import render_html
 from longcheck.report.stored import parse_report
 from longcheck.server.access import Access
 
@@ -85,3 +88,36 @@ def test_with_a_model(page_of, server):
     expect(page.get_by_role("alert")).to_contain_text("does not serve the model")
     assert "--" not in page.get_by_role("alert").inner_text()
     expect(page.get_by_label("Text to check")).to_have_value("Bats hunt at night.")
+
+
+def test_the_audit_quotes_the_passage_that_contradicts(page_of):
+    with Web() as web:
+        url = web.page("/varn", "The Varn Bridge opened to great cheers from the people of the town.", "Its opening was in 1932.")
+        page = page_of(Checker(**web.settings, cache=False))
+        check(page, f"The Varn Bridge opened in 1931 [1].\n\n[1]: {url}")
+        expect(page.locator(".audit .refuted blockquote")).to_contain_text("1932")
+
+
+@pytest.mark.parametrize(
+    ("claim", "other"),
+    [
+        (OPENED, "Traffic first crossed the Varn Bridge at its opening in 1936."),
+        ("The Varn Bridge was designed by Ilse Marrow.", "The designer of the Varn Bridge was Tom Reyk."),
+        ("The Varn Bridge is free to cross.", "Drivers pay a toll to cross the Varn Bridge."),
+    ],
+)
+def test_a_source_that_disagrees_is_not_folded_away(visit, tmp_path, claim, other):
+    report = Checker().check(claim, contexts=[claim, other])
+    (tmp_path / "report.html").write_text(render_html(report), encoding="utf-8")
+    expect(visit((tmp_path / "report.html").as_uri()).locator(".passage.refuted:visible")).to_contain_text(other)
+
+
+def test_a_batch_report_names_its_row_and_leads_back_to_the_index(visit, tmp_path):
+    row = {"id": "q7", "prompt": "When?", "response": "The **Varn Bridge** opened in 1931.", "contexts": [SOURCE]}
+    (tmp_path / "rows.jsonl").write_text(json.dumps(row))
+    assert main(["batch", "rows.jsonl", "--out", "out.jsonl", "--html", "index.html"]) == 0
+    page = visit(tmp_path.as_uri(), "/index.html")
+    page.get_by_role("link", name="The Varn Bridge opened in 1931.").click()
+    expect(page).to_have_title("Fact check: q7")
+    page.get_by_role("link", name="All answers").click()
+    expect(page).to_have_url((tmp_path / "index.html").as_uri())

@@ -78,3 +78,11 @@ def test_a_pdf_table_s_first_row_is_its_header_only_if_it_is_one():
     assert read(rows(700, ("Alder", "9"), ("Moss", "22"))) == [(("Alder", "9"),), (("Moss", "22"),)]
     first = rows(120, ("Line", "Depot"), ("Alder", "Cove")) + placed("The table goes on overleaf.", 60)
     assert read(first, rows(720, ("Moss", "Fenn"), ("Rook", "Holt")))[1] == (("Line", "Moss"), ("Depot", "Fenn"))
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"), [("about:blank", ""), ("Microsoft Word - draft2.docx", ""), ("Bridges: a history",) * 2]
+)
+def test_a_title_that_the_printing_program_wrote_is_no_title(given, shown):
+    data = pdf("BT /F1 10 Tf 72 700 Td (It opened in 1932.) Tj ET", trailer=f"/Info << /Title ({given}) >>")
+    assert document_from_bytes(data, name="a.pdf").title == shown

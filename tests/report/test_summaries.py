@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from support.reports import bridge_report, claim, hostile_report, long_report, passage, report_of
 
-from longcheck.records import Counts
+from longcheck.records import Citation, Counts
 from longcheck.report.markdown import fix_list
 from longcheck.report.score import score_of, score_range
 from longcheck.report.terminal import print_summary
@@ -112,3 +112,9 @@ def test_a_narrow_encoding_does_not_stop_the_summary(monkeypatch):
     monkeypatch.setattr("sys.stdout", io.TextIOWrapper(written, encoding="ascii"))
     print_summary(report_of("", [claim("桥 opened.", "refuted")]))
     assert b"? opened." in written.getvalue()
+
+
+def test_the_markdown_says_why_a_citation_could_not_be_opened():
+    cited = Citation(marker="[1]", url="https://a.example/", outcome="unopened", problem="its site answered HTTP 404")
+    report = report_of("It is long.", [claim("It is long.", "supported", citations=[cited])])
+    assert "its site answered HTTP 404" in as_rendered(report).text_content()
