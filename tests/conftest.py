@@ -12,6 +12,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--packs", type=lambda name: Path(name).resolve(), help="the folder that holds dev/ragtruth")
+    parser.addoption("--browser", choices=["chromium", "firefox"], default="chromium")
 
 
 @pytest.fixture(autouse=True)

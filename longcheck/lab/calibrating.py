@@ -40,9 +40,7 @@ def fit_calibration(logits: Tensor, examples: Sequence[Example], budgets: Mappin
     """Take the biases, then fit `p_true` by maximum likelihood, for which each pack counts alike."""
     labels = torch.tensor([example.is_true for example in examples])
     sizes = Counter(example.pack for example in examples)
-    # A claim's label says whether it is true. An answer's says only whether its sources show it.
-    of_truth = {name for name in sizes if budgets[name] is not _FOR_ANSWERS} or set(sizes)
-    weights = torch.tensor([(example.pack in of_truth) / sizes[example.pack] for example in examples])
+    weights = torch.tensor([1 / sizes[example.pack] for example in examples])
     packs = {name: torch.tensor([example.pack == name for example in examples]) for name in sizes}
     allowed = torch.tensor([[each.graph.may_support, True, each.graph.may_refute] for each in examples])
 

@@ -9,14 +9,25 @@ PATIENCE_MS = 120_000  # a busy machine must not fail a test
 expect.set_options(timeout=PATIENCE_MS)
 
 
+PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr", "firefox")}
+
+
 # Playwright keeps an event loop running in this thread, which must be gone before other tests start.
 @pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+def browser(pytestconfig):
+    name = pytestconfig.getoption("--browser")
+    path = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
     if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("the browser tests need chromium on PATH")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"the browser tests need {name} on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        # That channel drives an unpatched Firefox, over WebDriver BiDi.
+        yield playwright[name].launch(executable_path=path, channel="moz-firefox" if name == "firefox" else None)
+
+
+@pytest.fixture
+def chromium_alone(browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("Firefox's driver cannot see downloads, change media, turn scripts off or fill a long text")
 
 
 @pytest.fixture

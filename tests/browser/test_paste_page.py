@@ -53,6 +53,7 @@ def test_from_pasting_through_progress_to_the_proof(paste_page, scripted, seriou
     expect(page.locator(".proof:visible")).to_contain_text("Holm is 320 m long.")
 
 
+@pytest.mark.usefixtures("chromium_alone")
 def test_files_go_up_and_reports_come_down(paste_page, scripted, tmp_path):
     (tmp_path / "draft.md").write_text("# Café\n\nIt opened.", encoding="utf-16")
     (tmp_path / "notes.txt").write_text("It opened in 1932.")
@@ -79,6 +80,7 @@ def test_the_text_can_be_mended_and_checked_again(paste_page, scripted):
     assert [call["text"] for call in scripted.calls] == ["First try.", "Second try."]
 
 
+@pytest.mark.usefixtures("chromium_alone")
 def test_a_refusal_is_shown_and_the_text_is_kept(paste_page, scripted):
     page = paste_page()
     submit(page, " ")

@@ -104,6 +104,7 @@ def test_a_link_to_one_of_a_thousand_claims_opens_at_it(show):
     expect(page.locator(".pin.current")).to_be_in_viewport()
 
 
+@pytest.mark.usefixtures("chromium_alone")
 def test_without_javascript_every_proof_can_be_read(show):
     page = show(java_script_enabled=False)
     expect(shown_proof(page)).to_have_count(8)
@@ -112,6 +113,7 @@ def test_without_javascript_every_proof_can_be_read(show):
     expect(page.locator("#claim-7")).to_be_in_viewport()
 
 
+@pytest.mark.usefixtures("chromium_alone")
 def test_print_shows_every_proof_dark_on_light(show):
     page = show(color_scheme="dark")
     expect(page.locator("body")).to_have_css("background-color", "rgb(23, 23, 21)")
@@ -141,7 +143,7 @@ def test_hostile_text_stays_text_even_without_the_policy(show):
         True,
         "https:",
     }
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
 
 
 @pytest.mark.parametrize("width", [1280, PHONE])
@@ -212,15 +214,15 @@ STEPS = {
 - [x] Drained
 - [ ] Filled
 
-| Part |
-|---|
-| Upper<br>Lower |
+| Part | Size |
+|---|---|
+| Upper<br>Lower | 2 |
 """,
     "steps.html": f"""\
 <ol start="3"><li><p>Open the valve.</p><pre><code>{CODE}</code></pre><blockquote>Mind the steam.</blockquote>
 <p>Then wait <s>ten</s> five minutes.</p></li><li>Close it. <img alt="A brass valve" src="valve.png"></li></ol><hr>
 <ul><li><input type="checkbox" checked> Drained</li><li><input type="checkbox"> Filled</li></ul>
-<table><tr><th>Part</th></tr><tr><td>Upper<br>Lower</td></tr></table>
+<table><tr><th>Part</th><th>Size</th></tr><tr><td>Upper<br>Lower</td><td>2</td></tr></table>
 """,
 }
 

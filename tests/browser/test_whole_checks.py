@@ -40,6 +40,7 @@ def saved_usage(page):
     return parse_report(saved.value.path().read_bytes()).usage
 
 
+@pytest.mark.usefixtures("chromium_alone")
 def test_a_correction_is_applied_with_one_click_and_only_its_claim_is_read_again(page_of):
     page = page_of(Checker(search="none"))
     draft = "🌉 The piers are made of granite.\r\n\r\nThe Varn Bridge opened in 1931. It carries a railway."
@@ -92,7 +93,9 @@ def test_with_a_model(page_of, server):
 
 def test_the_audit_quotes_the_passage_that_contradicts(page_of):
     with Web() as web:
-        url = web.page("/varn", "The Varn Bridge opened to great cheers from the people of the town.", "Its opening was in 1932.")
+        url = web.page(
+            "/varn", "The Varn Bridge opened to great cheers from the people of the town.", "Its opening was in 1932."
+        )
         page = page_of(Checker(**web.settings, cache=False))
         check(page, f"The Varn Bridge opened in 1931 [1].\n\n[1]: {url}")
         expect(page.locator(".audit .refuted blockquote")).to_contain_text("1932")

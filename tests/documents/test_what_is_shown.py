@@ -84,5 +84,5 @@ def test_a_pdf_table_s_first_row_is_its_header_only_if_it_is_one():
     ("given", "shown"), [("about:blank", ""), ("Microsoft Word - draft2.docx", ""), ("Bridges: a history",) * 2]
 )
 def test_a_title_that_the_printing_program_wrote_is_no_title(given, shown):
-    data = pdf("BT /F1 10 Tf 72 700 Td (It opened in 1932.) Tj ET", trailer=f"/Info << /Title ({given}) >>")
+    data = pdf("BT /F1 10 Tf 72 700 Td (It opened in 1932.) Tj ET", title=given)
     assert document_from_bytes(data, name="a.pdf").title == shown

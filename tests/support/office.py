@@ -18,7 +18,7 @@ def typeset(lines, top=700):
     return "".join(placed(line, top - 14 * number) for number, line in enumerate(lines) if line)
 
 
-def pdf(*pages, trailer=""):
+def pdf(*pages, trailer="", title=""):
     font = "<< /Font << /F1 << /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >> >> >>"
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
@@ -26,6 +26,9 @@ def pdf(*pages, trailer=""):
         box = "/MediaBox [0 0 612 792]"
         objects.append(f"<< /Type /Page /Parent 2 0 R {box} /Resources {font} /Contents {len(objects) + 2} 0 R >>")
         objects.append(f"<< /Length {len(page)} >>\nstream\n{page}\nendstream")
+    if title:
+        objects.append(f"<< /Title ({title}) >>")
+        trailer += f" /Info {len(objects)} 0 R"
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"

@@ -131,9 +131,13 @@ def test_there_is_no_estimate_without_a_calibration_or_with_a_failed_claim(check
 
 def test_in_a_collection_a_page_on_another_subject_lends_no_date():
     pages = [f"Warehouse {number} took stock on 4 May 1932 and counted {number}0 crates." for number in range(12)]
-    [claim] = longcheck.Checker().check(
-        claims=["The Varn Bridge was opened by the mayor on 4 May 1932."],
-        contexts=["The Varn Bridge was opened by the mayor.", *pages],
-    ).claims
+    [claim] = (
+        longcheck.Checker()
+        .check(
+            claims=["The Varn Bridge was opened by the mayor on 4 May 1932."],
+            contexts=["The Varn Bridge was opened by the mayor.", *pages],
+        )
+        .claims
+    )
     assert claim.verdict == "unverifiable"
     assert {each.url for each in claim.evidence} == {"context:1"}

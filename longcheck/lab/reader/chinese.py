@@ -46,9 +46,10 @@ def _facts(chance: random.Random) -> Iterator[ReaderExample]:
     cases: list[tuple[_Said, Verdict, str | None]] = [
         (said, "supported", ""),
         (changed, "refuted", changed.value[claim_in_english]),
-        chance.choice([(untold, "unverifiable", None), (stranger, "unverifiable", stranger.subject[claim_in_english])]),
+        (untold, "unverifiable", None),
+        (stranger, "unverifiable", stranger.subject[claim_in_english]),
     ]
-    for claim, verdict, wrong in cases:
+    for claim, verdict, wrong in [*cases[:2], chance.choice(cases[2:])]:
         text = claim.worded(chance, english=claim_in_english)
         yield _example("facts", source, told.index(said), text, verdict, wrong)
 

@@ -29,7 +29,7 @@ def test_log_probabilities_come_over_http(served):
     settings = Settings.load(**served)
     question = [{"role": "user", "content": "What is the capital of France? Answer in one word."}]
     chat = open_chat(settings, Cache(settings.cache_dir, enabled=False, offline=False))
-    reply = chat.complete(ChatRequest(messages=question, max_tokens=10, probabilities=True))
+    reply = chat.ask(ChatRequest(messages=question, max_tokens=10, probabilities=True), lambda reply: reply)
     assert "Paris" in reply.text
     assert len(reply.first_tokens) > 5
     assert 0.5 < sum(reply.first_tokens.values()) <= 1.001
