@@ -45,6 +45,7 @@ _FRAME = re.compile(
     r"|(?:please )?(?:note|remember|keep in mind|bear in mind|be aware)|did you know|I can (?:tell you|confirm)"
     r"|we can (?:see|conclude)|it can be concluded|I (?:found|should (?:note|mention|point out))) that "
     r"|the answer to (?:the|your|this) question is(?::| that) "
+    r'|(?:the|my) (?:answer|response)(?: to the question "[^"]{1,200}")? (?:is|would be): (?="?(?:I|unable)\b)'
     r"|(?:note|fun fact|answer|short answer|summary|tl;dr|conclusion|important|bottom line|step \d+): "
     r"|[•·▪►→✓✔✅☑⭐★*]+ ?)+",
     re.IGNORECASE,

@@ -10,6 +10,9 @@ from longcheck.evidence.excerpts import Excerpt
 from longcheck.evidence.nodes import EvidenceNode, Selection
 from longcheck.records import Passage
 
+# The reranker's logits.
+_NOT_OFF_THE_SUBJECT, _VERY_RELEVANT = -5.0, 4.0
+
 
 @dataclass(eq=False)
 class Candidates:
@@ -31,7 +34,12 @@ class Candidates:
 
     @property
     def has_found_its_subject(self) -> bool:
-        return bool(self.answers) or any(logit > 0 for logit in self.relevance.values())
+        return bool(self.answers) or any(logit > _NOT_OFF_THE_SUBJECT for logit in self.relevance.values())
+
+    @property
+    def has_its_very_passage(self) -> bool:
+        """Whether a passage is so close to the claim that a search for it would find the same page."""
+        return any(logit > _VERY_RELEVANT for logit in self.relevance.values())
 
     def unseen(self, found: Iterable[Passage], authority: Authority) -> list[Passage]:
         """Those that are new. Of a passage that stands on several sites, that is the most authoritative copy."""

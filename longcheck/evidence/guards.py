@@ -11,6 +11,7 @@ from datetime import date
 from longcheck.records import Passage
 from longcheck.text.numbers import numbers_in
 from longcheck.text.values import ValueComparison, compare_values, working_for
+from longcheck.text.values.arithmetic import operation_for
 from longcheck.text.values.parsing import year_of
 
 _YEARS_UNTIL_STALE = 3
@@ -38,8 +39,12 @@ def allowed_stances(claim: str, passage: Passage, comparisons: Sequence[ValueCom
         return AllowedStances(False, False)
     # "About 4,000" neither shows nor rules out 4,037.
     is_vague = any(_is_vague(each) for each in comparisons)
-    # Counts and dates are left to the reader: a passage has many of other things. It misreads scales and units.
-    differs = any(each.outcome == "differs" and each.claimed.unit not in _READ_WELL for each in comparisons)
+    # Counts and dates are left to the reader: a passage has many of other things. It misreads scales and units,
+    # and cannot add. A result that was worked out stands in its premise, and so agrees.
+    differs = any(
+        each.outcome == "differs" and (each.claimed.unit not in _READ_WELL or _is_a_result(each, claim))
+        for each in comparisons
+    )
     return AllowedStances(
         not (is_vague or differs), not is_vague or any(each.outcome == "differs" for each in comparisons)
     )
@@ -59,6 +64,11 @@ def values_allow_support(claim: str, texts: Sequence[str]) -> bool:
 def _lacks_digits(comparison: ValueComparison, text: str) -> bool:
     """A number in words may be a count of what the text lists."""
     return not numbers_in(comparison.claimed.text) <= numbers_in(text)
+
+
+def _is_a_result(comparison: ValueComparison, claim: str) -> bool:
+    """In "the two farms have 425 trees in all", the number in words is none."""
+    return any(map(str.isdigit, comparison.claimed.text)) and bool(operation_for(comparison.claimed, claim))
 
 
 def _is_vague(comparison: ValueComparison) -> bool:

@@ -14,7 +14,8 @@ from longcheck.lab.examples import Example
 from longcheck.lab.packs import ANSWERS, kind_of
 
 THRESHOLD = 0.7
-_BIASES = [step / 20 for step in range(60, -61, -1)]
+# No budget sees a claim that is wrong but not contradicted turn red, so the biases must leave room for neither verdict.
+_BIASES = [step / 20 for step in range(30, -61, -1)]
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Budget:
 
 
 _FOR_CLAIMS = Budget(false_supported=0.115, true_among_refuted=0.22)
-_FOR_ANSWERS = Budget(false_supported=0.36, true_among_refuted=0.18)
+_FOR_ANSWERS = Budget(false_supported=0.36, true_among_refuted=0.24)
 
 
 def budget_for(pack: Path) -> Budget:

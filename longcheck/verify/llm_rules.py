@@ -8,7 +8,7 @@ from longcheck.evidence.quotes import marks_of
 from longcheck.models.chat.prompts import as_written
 from longcheck.records import Evidence, Passage
 from longcheck.text.numbers import numbers_in
-from longcheck.text.values import compare_values
+from longcheck.text.values import compare_values, working_for
 from longcheck.verify.llm_stated import LEAST_LEAN, RawAssessment
 from longcheck.verify.reasoner import Assessment, ReasonerInput
 
@@ -53,6 +53,9 @@ def _objection(claim: str, said: RawAssessment, proof: Sequence[Evidence], knowl
         return None if knowledge else "The model cited no passage for its answer."
     texts = [f"{proof[0].title}.", *(each.quote for each in proof)]
     whole = Passage("\n".join(texts), proof[0].url, date=proof[0].date)
-    allowed = allowed_stances(claim, whole, compare_values(claim, whole.text))
+    working = working_for(claim, texts)
+    allowed = allowed_stances(
+        claim, whole, compare_values(claim, f"{whole.text} {working.statement if working else ''}")
+    )
     holds = allowed.may_support and values_allow_support(claim, texts) if said.p_true >= 0.5 else allowed.may_refute
     return None if holds else "The passages that the model cited do not settle the claim's numbers or dates."

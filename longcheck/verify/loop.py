@@ -133,6 +133,7 @@ class _Loop:
         while states := self._still_open(states):
             searching = [state for state in states if self._take_query(state)]
             answered = self._ask_pages_read([state for state in searching if len(state.queries) > 1])
+            answered += [state for state in searching if self._needs_no_first_search(state)]
             self._search([state for state in searching if state not in answered])
             self._assess([state for state in searching if not state.error], unsearched=answered)
 
@@ -160,6 +161,11 @@ class _Loop:
         self._score(found)
         # Once a search has found pages on the subject, another one mostly finds them again.
         return [state for state in found if state.pool.candidates.has_found_its_subject]
+
+    def _needs_no_first_search(self, state: ClaimState) -> bool:
+        is_from_the_web = any(not passage.own for passage in state.pool.candidates.passages)
+        is_first = self.verifier.rereads and len(state.queries) == 1
+        return is_first and is_from_the_web and state.pool.candidates.has_its_very_passage
 
     def _still_open(self, states: Sequence[ClaimState]) -> list[ClaimState]:
         still_open = [state for state in states if state.is_open]

@@ -74,3 +74,8 @@ def test_a_fact_that_sounds_like_talk_is_checked(claims_of, text):
 )
 def test_a_fact_is_drawn_out_of_the_talk_around_it(claims_of, text, claim):
     assert claims_of(text) == [claim]
+
+
+@pytest.mark.parametrize("opening", ["The response would be", 'The answer to the question "Who built it" is'])
+def test_a_refusal_is_no_claim_however_it_is_announced(claims_of, opening):
+    assert claims_of(f'{opening}: "Unable to answer based on given passages."') == []

@@ -50,8 +50,8 @@ def hub(monkeypatch, tmp_path):
 
     snapshot = tmp_path / "revision"
 
-    def download(name, revision=snapshot.name, **patterns):
-        assert revision == snapshot.name
+    def download(name, revision, **patterns):
+        assert revision in (None, snapshot.name)
         files = [path.relative_to("model").as_posix() for path in Path("model").rglob("*") if path.is_file()]
         for file in filter_repo_objects(files, **patterns):
             (snapshot / file).parent.mkdir(parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ def hub(monkeypatch, tmp_path):
         return str(snapshot)
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", download)
-    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda name, file: str(snapshot / file))
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda name, file, **_: str(snapshot / file))
     return snapshot
 
 

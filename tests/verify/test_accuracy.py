@@ -173,7 +173,8 @@ def test_later_queries_seek_what_is_unconfirmed_and_then_the_competing_value():
 
 
 def test_a_language_that_the_encoders_cannot_read_fails_and_names_the_way_out(checker):
-    report = checker.check("青石桥建于1921年。", contexts=["青石桥建于1921年。"])
+    finnish = "Silta rakennettiin vuonna 1921, ja se on kaupungin vanhin silta."
+    report = checker.check(finnish, contexts=[finnish])
     assert (report.score, report.claims[0].error.code) == (None, "language")
     assert "--model" in report.claims[0].error.message
 

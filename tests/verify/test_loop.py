@@ -44,6 +44,9 @@ class FakeRetriever:
     def cited(self, urls, query):
         return {}
 
+    def unread(self, queries):
+        return None
+
     def search(self, queries, limit):
         self.asked += queries
         return [self.answer(query) for query in queries]
@@ -61,8 +64,8 @@ class NoScorer:
 def verify():
     repeats = Repeats(Encoders(Settings(), print))
 
-    def run(reasoner, retriever=None, deadline=None, claims=("A claim.",)):
-        verifier = LoopVerifier(reasoner, NoScorer(), repeats, threshold=0.7, max_searches=5)
+    def run(reasoner, retriever=None, deadline=None, claims=("A claim.",), on_the_web=True):
+        verifier = LoopVerifier(reasoner, NoScorer(), repeats, threshold=0.7, max_searches=5, on_the_web=on_the_web)
         waves = verifier.verify([Claim(text=text) for text in claims], retriever or FakeRetriever(), deadline)
         return [claim for _, claim in sorted(item for wave in waves for item in wave.items())]
 
@@ -79,6 +82,12 @@ def test_a_confident_model_needs_no_search_and_is_marked_as_knowledge(verify):
     retriever = FakeRetriever()
     (claim,) = verify(Script([0.95], evidence=()), retriever)
     assert (claim.verdict, claim.basis, retriever.asked) == ("supported", "knowledge", [])
+
+
+def test_with_the_web_off_the_sources_are_searched_before_the_model_is_asked(verify):
+    reasoner, retriever = Script([0, 0.9]), FakeRetriever()
+    verify(reasoner, retriever, on_the_web=False)
+    assert (retriever.asked, len(reasoner.finals)) == (["A claim."], 1)
 
 
 def test_after_five_searches_a_final_assessment_decides(verify):

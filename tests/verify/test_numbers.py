@@ -54,3 +54,10 @@ def test_the_right_size_of_change_in_the_wrong_direction_is_not_supported(checke
     source = "Brill Cycles sold 900 bicycles in 2029. Its sales dropped to 700 bicycles in 2030."
     assert verdict(checker, "Sales at Brill Cycles fell by 200 bicycles.", source) == "supported"
     assert verdict(checker, "Sales at Brill Cycles rose by 200 bicycles.", source) != "supported"
+
+
+def test_an_age_between_commas_is_not_outweighed_by_another_age():
+    source = "Tom Reyk, 37, was rescued on Monday. Reyk had been sailing his 47-year-old boat."
+    claims = [f"Tom Reyk, who was rescued, is {age} years old." for age in (37, 52)]
+    right, wrong = longcheck.Checker().check(claims=claims, contexts=[source]).claims
+    assert right.verdict == "supported" != wrong.verdict

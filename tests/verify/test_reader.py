@@ -126,7 +126,7 @@ def test_what_the_web_leaves_unsettled_is_likelier_true_than_what_own_sources_do
 def test_there_is_no_estimate_without_a_calibration_or_with_a_failed_claim(checker):
     claim = "The Garrow Inn has a pool."
     assert longcheck.check(claim, contexts=[claim], graph=False).estimate is None
-    assert checker.check(claims=[claim, "青石桥建于1921年。"], contexts=[claim]).estimate is None
+    assert checker.check(claims=[claim, "Very long. " * 80], contexts=[claim]).estimate is None
 
 
 def test_in_a_collection_a_page_on_another_subject_lends_no_date():

@@ -47,7 +47,7 @@ def split_addition(parsed: Parsed) -> list[Draft]:
 def _joins_a_clause(parsed: Parsed, link: Token) -> bool:
     """One that could not be split off, since it needs the first."""
     later = [verb for verb in children(parsed.root, "conj", "advcl") if link.i <= verb.left_edge.i <= link.i + 1]
-    return link.lower_ in ("and", "but", "so", "while") and any(child(verb, *SUBJECTS) for verb in later)
+    return link.lower_ in ("and", "but", "while") and any(child(verb, *SUBJECTS) for verb in later)
 
 
 def _addition(parsed: Parsed, comma: int) -> Draft:

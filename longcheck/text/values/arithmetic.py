@@ -10,7 +10,7 @@ from longcheck.text.terms import terms
 from longcheck.text.values.comparing import compare_values, in_unit
 from longcheck.text.values.parsing import Value, values_in
 
-_SUM = re.compile(r"\b(?:together|altogether|combined|total\w*|in all|overall|between them|add\w* up|sum)\b", re.I)
+_SUM = re.compile(r"\b(?:together|altogether|combined|total\w*|in all|between them|add\w* up|sum)\b", re.I)
 _COMPARISON = re.compile(r"^(?: \w+){0,2}? (?:more|fewer|less|\w+er than|apart)\b")
 _DIFFERENCE = re.compile(r"\b(?:by|difference|gap)\b(?: \w+)? $")
 _SHARE = re.compile(r"^ (?:of|share)\b")
@@ -35,7 +35,7 @@ class Working:
 
 def working_for(claim: str, passages: Sequence[str]) -> Working | None:
     """For the first of the claim's numbers that no passage states, and that their numbers give."""
-    asked = [(value, kind) for value in values_in(claim) if (kind := _operation(value, claim))]
+    asked = [(value, kind) for value in values_in(claim) if (kind := operation_for(value, claim))]
     if not asked:
         return None
     stated = {each.claimed for each in compare_values(claim, " ".join(passages)) if each.outcome == "agrees"}
@@ -45,7 +45,8 @@ def working_for(claim: str, passages: Sequence[str]) -> Working | None:
     return None
 
 
-def _operation(value: Value, claim: str) -> str | None:
+def operation_for(value: Value, claim: str) -> str | None:
+    """What the claim's wording says that the value is the result of, if anything."""
     if not value.stated or value.unit in _NOT_AMOUNTS or not 0 < value.low * value.high < math.inf:
         return None
     before, after = claim[: value.span[0]], _after(value, claim)

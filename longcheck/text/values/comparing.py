@@ -70,6 +70,11 @@ def _counterparts(value: Value, claimed: Sequence[Value], offered: Sequence[Valu
         return same_thing or [
             other for other in alike if other.stated == value.stated is not None or not (other.counted or value.counted)
         ]
+    if value.unit == "year" and any(
+        not (each.unit or each.counted) and each.stated == value.stated for each in offered
+    ):
+        # "Jordan, 37," may well be "37-year-old", whatever else is 47 years old.
+        return [other for other in alike if relation(value, other) != "differs"]
     # In "from 1990 to 1995", the passage's 1990 answers to the claim's 1990, and is no rival to its 1995.
     taken = {other.text for other in claimed if other.text != value.text}
     return [other for other in alike if other.text not in taken or relation(value, other) == "agrees"]
