@@ -14,7 +14,6 @@ from longcheck.lab.examples import Example
 from longcheck.lab.packs import ANSWERS, kind_of
 
 THRESHOLD = 0.7
-# No budget sees a claim that is wrong but not contradicted turn red, so the biases must leave room for neither verdict.
 _BIASES = [step / 20 for step in range(30, -61, -1)]
 
 
@@ -26,10 +25,12 @@ class Budget:
     """The share of the false claims that are shown as supported."""
     true_among_refuted: float
     """The share of the claims shown as refuted that are true."""
+    most_refute_bias: float
+    """Neither share sees a claim turn red that is wrong but not contradicted."""
 
 
-_FOR_CLAIMS = Budget(false_supported=0.115, true_among_refuted=0.22)
-_FOR_ANSWERS = Budget(false_supported=0.36, true_among_refuted=0.24)
+_FOR_CLAIMS = Budget(false_supported=0.115, true_among_refuted=0.22, most_refute_bias=1.5)
+_FOR_ANSWERS = Budget(false_supported=0.36, true_among_refuted=0.24, most_refute_bias=0)
 
 
 def budget_for(pack: Path) -> Budget:
@@ -51,10 +52,10 @@ def fit_calibration(logits: Tensor, examples: Sequence[Example], budgets: Mappin
         most = {name: each.true_among_refuted if side else each.false_supported for name, each in budgets.items()}
         return all((errors & pack).sum() <= most[name] * (among & pack).sum() for name, pack in packs.items())
 
-    fitted = Calibration()
+    fitted, most_refute_bias = Calibration(), max(budgets[name].most_refute_bias for name in packs)
     for _ in range(3):  # each bias moves the other side a little
-        for name, side in (("support_bias", 0), ("refute_bias", 2)):
-            trials = [fitted.model_copy(update={name: bias}) for bias in _BIASES]
+        for name, side, most in (("support_bias", 0, _BIASES[0]), ("refute_bias", 2, most_refute_bias)):
+            trials = [fitted.model_copy(update={name: bias}) for bias in _BIASES if bias <= most]
             fitted = next((trial for trial in trials if is_within_budget(trial, side)), trials[-1])
 
     shares = (fitted.probabilities(logits) * allowed).tolist()

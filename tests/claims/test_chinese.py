@@ -22,3 +22,8 @@ def test_a_clause_is_split_off_only_where_it_can_stand_alone(checker, text, clai
     found = checker.extract(text).claims
     assert [claim.text.rstrip("。") for claim in found] == claims
     assert all(claim.text.rstrip("。")[-3:] in text[slice(*max(claim.spans))] for claim in found)
+
+
+def test_an_announcement_is_no_claim(checker):
+    found = checker.extract("好的，下面介绍一下青石桥。青石桥位于岚州。")
+    assert [claim.text for claim in found.claims] == ["青石桥位于岚州。"]

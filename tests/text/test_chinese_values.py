@@ -37,3 +37,8 @@ def test_words_that_hold_a_numeral_are_no_values(text):
 @given(st.text("一二两十百千万亿点零年月日米元第约多至之分0123456789.,% ", max_size=30))
 def test_each_value_is_the_text_at_its_span(text):
     assert all(text[slice(*value.span)] == value.text for value in values_in(text))
+
+
+def test_the_rival_is_the_value_beside_the_same_words():
+    [comparison] = compare_values("大桥于2009年建成通车", "工程于2003年动工，2007年10月建成通车")
+    assert comparison.rival.text == "2007年10月"

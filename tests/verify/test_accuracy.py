@@ -110,7 +110,8 @@ def test_a_refuted_claim_quotes_its_source_and_names_the_difference(checker):
     ],
 )
 def test_a_correction_replaces_the_value_that_the_source_speaks_of(checker, claim, source, wrong):
-    assert verify(checker, claim, source).difference.claimed == wrong
+    # The source is silent on half of the claim, so the verdict is less sure.
+    assert checker.check(claims=[claim], contexts=[source], threshold=0.51).claims[0].difference.claimed == wrong
 
 
 def test_no_correction_is_guessed_when_the_source_s_value_could_replace_either(checker):

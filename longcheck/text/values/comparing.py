@@ -101,6 +101,8 @@ def in_unit(value: Value, unit: str) -> Value | None:
 def _compare(value: Value, claim: str, others: Sequence[Value], passage: str) -> ValueComparison:
     around = _words_around(value, claim)
     nearest = sorted(others, key=lambda other: -len(around & _words_around(other, passage)))
+    if is_unspaced(claim):  # there a value's surroundings take in whole sentences
+        nearest.sort(key=lambda other: -len(words_beside(value, claim) & words_beside(other, passage)))
     related = [(relation(value, other), other) for other in nearest]
     rival = nearest[0] if related and related[0][0] == "differs" else None
     if value.manner in ("above", "below"):
