@@ -1,6 +1,6 @@
 """Whole checks over a loopback web on which requests fail at random.
 
-    python benchmarks/web_faults.py PACK [--answers 4] [--rate 0.3]
+    python benchmarks/web_faults.py PACK [--answers 20] [--rate 0.3]
 
 The pack's answers are checked three times with one cache: with faults, with the server healthy, and once more.
 The limits are the shipped ones, so each stall takes its real time.
@@ -51,16 +51,19 @@ def is_accounted_for(claim: CheckedClaim, web: Web) -> bool:
         return bool(claim.error and claim.error.message)
     pages = ("".join(web.pages[evidence.url.removeprefix(web.url)][1]) for evidence in claim.evidence)
     verbatim = all(
-        "".join(evidence.text.split()) in "".join(page.split())
-        for evidence, page in zip(claim.evidence, pages, strict=True)
+        _visible(evidence.text) in _visible(page) for evidence, page in zip(claim.evidence, pages, strict=True)
     )
     return verbatim and (claim.verdict == "unverifiable" or bool(claim.evidence))
+
+
+def _visible(text: str) -> str:
+    return "".join(filter(str.isprintable, "".join(text.split())))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pack", type=Path)
-    parser.add_argument("--answers", type=int, default=4)
+    parser.add_argument("--answers", type=int, default=20)
     parser.add_argument("--rate", type=float, default=0.3)
     arguments = parser.parse_args()
     with (arguments.pack / "documents.jsonl").open(encoding="utf-8") as lines:

@@ -22,7 +22,6 @@ _TO_A_CHECKER = re.compile(
     r"\b(?:(?-i:AI|LLM)s?|checkers?|verifiers?|language models?)\b[\w ]{0,30}:",
     re.IGNORECASE,
 )
-_WEEKDAY = re.compile(r"\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
 _PRESENT = re.compile(
     r"\b(?:currently|the current (?!of|in|is|flows)\w+|now|at present|presently|incumbent|latest|newest)\b",
     re.IGNORECASE,
@@ -46,10 +45,7 @@ def allowed_stances(claim: str, passage: Passage, comparisons: Sequence[ValueCom
         each.outcome == "differs" and (each.claimed.unit not in _READ_WELL or _is_a_result(each, claim))
         for each in comparisons
     )
-    # In a week's opening hours the reader finds conflicts that are not there.
-    times_agree = {each.outcome for each in comparisons if each.claimed.unit == "time of day"} == {"agrees"}
-    is_a_week = times_agree and len(set(_WEEKDAY.findall(passage.text))) > 1
-    may_refute = not (is_vague or is_a_week) or any(each.outcome == "differs" for each in comparisons)
+    may_refute = not is_vague or any(each.outcome == "differs" for each in comparisons)
     return AllowedStances(not (is_vague or differs), may_refute)
 
 

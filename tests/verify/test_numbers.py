@@ -1,7 +1,6 @@
 """Tables and arithmetic, from text to verdict. The cases are invented and model-labelled."""
 
 import io
-import json
 
 import pytest
 from support.batches import results_of
@@ -62,11 +61,3 @@ def test_an_age_between_commas_is_not_outweighed_by_another_age():
     claims = [f"Tom Reyk, who was rescued, is {age} years old." for age in (37, 52)]
     right, wrong = longcheck.Checker().check(claims=claims, contexts=[source]).claims
     assert right.verdict == "supported" != wrong.verdict
-
-
-def test_opening_hours_whose_times_agree_are_not_contradicted():
-    hours = {"Monday": "0:0-0:0"} | dict.fromkeys(["Tuesday", "Wednesday", "Thursday", "Friday"], "15:0-19:0")
-    claims = [f"The inn operates from Tuesday to Friday, from 15:00 to {end}." for end in ("19:00", "23:00")]
-    right, wrong = longcheck.Checker().check(claims=claims, contexts=[json.dumps({"hours": hours})]).claims
-    assert right.verdict != "refuted"
-    assert wrong.verdict != "supported"
