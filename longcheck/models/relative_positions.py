@@ -5,13 +5,17 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 _BLOCK = 64
+# The matrix library compiles a kernel for each new shape, so lengths are rounded up.
+_STEP = 16
 
 
 class RelativeAttention:
     def __init__(self, projected: Sequence[Tensor], farthest: int, longest: int) -> None:
         """`projected` holds each layer's projection of the distance buckets: (query or key, head, bucket, size)."""
+        longest += -longest % _STEP
         buckets = projected[0].shape[2] // 2
         rows = (_bucket(torch.arange(-longest, longest + 1), buckets // 2, farthest) + buckets).clamp(
             0, 2 * buckets - 1
@@ -22,8 +26,10 @@ class RelativeAttention:
 
     def __call__(self, depth: int, text: Tensor, asking: int) -> Tensor:
         """What the first `asking` tokens gather, from a text's (query or key or value, head, token, size)."""
-        _, heads, length, size = text.shape
-        queries, keys, values = text = text.contiguous()
+        _, heads, tokens, size = text.shape
+        length = tokens + -tokens % _STEP
+        queries, keys, values = text = pad(text, (0, 0, 0, length - tokens)).contiguous()
+        wanted, asking = asking, length if asking == tokens else asking
         table = self._tables[depth][:, self._longest + 1 - length : self._longest + 1 + length]
         scores = torch.bmm(queries[:, :asking], keys.mT)
         of_keys = text.new_empty(heads, length, length)
@@ -39,7 +45,8 @@ class RelativeAttention:
             of_keys[:, start : start + rows] = by_token[heads:]
         # torch is quick to transpose only a plain matrix.
         scores += of_keys.view(-1, length).T[:asking].contiguous().view(asking, heads, length).transpose(0, 1)
-        return torch.bmm(scores.mul_(1 / math.sqrt(3 * size)).softmax(-1), values)
+        scores[..., tokens:] = -math.inf
+        return torch.bmm(scores.mul_(1 / math.sqrt(3 * size)).softmax(-1), values)[:, :wanted]
 
 
 def _bucket(distances: Tensor, exact: int, farthest: int) -> Tensor:

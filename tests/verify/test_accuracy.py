@@ -104,7 +104,6 @@ def test_a_refuted_claim_quotes_its_source_and_names_the_difference(checker):
 @pytest.mark.parametrize(
     ("claim", "source", "wrong"),
     [
-        ("Digging began in 1902, and the Ashby tunnel opened in 1911.", "The Ashby tunnel opened in 1908.", "1911"),
         ("The Ashby tunnel opened in 1911, after digging began in 1902.", "The Ashby tunnel opened in 1908.", "1911"),
         ("The Lorne mast is 80 m from the road, and its height is 45 m.", "The Lorne mast's height is 60 m.", "45 m"),
     ],
@@ -171,6 +170,12 @@ def test_later_queries_seek_what_is_unconfirmed_and_then_the_competing_value():
     while query := EmbeddedReasoner().assess([ReasonerInput(claim, pool, queries)])[0].query:
         queries += (query,)
     assert queries == (claim, "Garrow Inn chef 1977", "Garrow Inn hired chef")
+
+
+def test_in_a_whole_text_the_other_clauses_value_gets_no_correction(checker):
+    text = "Digging began in 1902, and the Ashby tunnel opened in 1911."
+    digging, opening = checker.check(text, contexts=["The Ashby tunnel opened in 1908."]).claims
+    assert (digging.difference, opening.difference.claimed) == (None, "1911")
 
 
 def test_a_language_that_the_encoders_cannot_read_fails_and_names_the_way_out(checker):
