@@ -64,15 +64,19 @@ def _answer(builder: Builder, hits: Hits, candidates: Candidates) -> list[Passag
 
 def _in_other_languages(builder: Builder, claim: str, passages: Sequence[Passage]) -> list[Passage]:
     """They share no words with the claim, so only the reranker can tell which of them bear on it."""
-    language = language_of(claim)
-    others = [each for each in passages if each.own and language_of_source(each.text) not in ("", language)]
+    others = [each for each in passages if each.own and _in_another_language(claim, each)]
     ranked = sorted(zip(builder.relevance(claim, others), others, strict=True), key=lambda pair: -pair[0])
     return [passage for score, passage in ranked[:_SOURCES] if score >= _OFF_THE_SUBJECT]
 
 
+def _in_another_language(claim: str, passage: Passage) -> bool:
+    return language_of_source(passage.text) not in ("", language_of(claim))
+
+
 def _of_own_sources(shortlist: Shortlist, candidates: Candidates) -> Iterator[Selection]:
     claim = candidates.claim
-    own = _on_the_subject(claim, [passage for passage in candidates.passages if passage.own])
+    in_other_languages = {passage.url for passage in candidates.answers if _in_another_language(claim, passage)}
+    own = _on_the_subject(claim, [passage for passage in candidates.passages if passage.own], in_other_languages)
     if not own:
         return
     answers = tuple(passage for passage in candidates.answers if passage in own)
@@ -94,7 +98,7 @@ def _of_own_sources(shortlist: Shortlist, candidates: Candidates) -> Iterator[Se
             yield Selection(excerpt_for(claim, same_page, shortlist, BYTES_PER_SEED // 2, [seed]), seed, answers)
 
 
-def _on_the_subject(claim: str, hits: list[Passage]) -> list[Passage]:
+def _on_the_subject(claim: str, hits: list[Passage], kept_urls: set[str]) -> list[Passage]:
     """In a large collection some page has any date or number, and the reader would take it for the claim's."""
     pages: dict[str, list[Passage]] = {}
     for hit in hits:
@@ -107,7 +111,7 @@ def _on_the_subject(claim: str, hits: list[Passage]) -> list[Passage]:
     counts = Counter(term for found in shared.values() for term in found)
     weights = {url: sum(math.log1p(len(pages) / counts[term]) for term in found) for url, found in shared.items()}
     least = _SHARE_OF_THE_BEST * max(weights.values())
-    return [hit for hit in hits if weights[hit.url] >= least]
+    return [hit for hit in hits if weights[hit.url] >= least or hit.url in kept_urls]
 
 
 def _of_the_web(shortlist: Shortlist, candidates: Candidates) -> Iterator[Selection]:

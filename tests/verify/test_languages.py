@@ -66,6 +66,14 @@ def test_a_claim_and_its_source_may_differ_in_language(checker):
     assert verdicts(report) == ["supported", "refuted"]
 
 
+def test_a_source_in_another_language_is_found_among_many_in_the_claims_own(checker):
+    near_misses = [f"博物馆的第{number}展厅陈列瓷器。" for number in range(1, 13)]
+    source = "The museum was first opened to the public in 1985."
+    (claim,) = checker.check(claims=["博物馆于1985年开馆。"], contexts=[*near_misses, source]).claims
+    assert claim.verdict == "supported"
+    assert source in [each.quote for each in claim.evidence]
+
+
 def test_another_language_is_checked_and_marked_as_unmeasured(checker):
     source = "Die Brücke wurde im Jahr 1932 eröffnet und ist aus Granit gebaut."
     report = checker.check("Die Brücke wurde im Jahr 1932 eröffnet.", contexts=[source])
