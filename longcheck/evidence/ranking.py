@@ -64,18 +64,19 @@ def _answer(builder: Builder, hits: Hits, candidates: Candidates) -> list[Passag
 
 def _in_other_languages(builder: Builder, claim: str, passages: Sequence[Passage]) -> list[Passage]:
     """They share no words with the claim, so only the reranker can tell which of them bear on it."""
-    others = [each for each in passages if each.own and _in_another_language(claim, each)]
+    others = _not_in_language_of(claim, [each for each in passages if each.own])
     ranked = sorted(zip(builder.relevance(claim, others), others, strict=True), key=lambda pair: -pair[0])
     return [passage for score, passage in ranked[:_SOURCES] if score >= _OFF_THE_SUBJECT]
 
 
-def _in_another_language(claim: str, passage: Passage) -> bool:
-    return language_of_source(passage.text) not in ("", language_of(claim))
+def _not_in_language_of(claim: str, passages: Sequence[Passage]) -> list[Passage]:
+    language = language_of(claim)
+    return [each for each in passages if language_of_source(each.text) not in ("", language)]
 
 
 def _of_own_sources(shortlist: Shortlist, candidates: Candidates) -> Iterator[Selection]:
     claim = candidates.claim
-    in_other_languages = {passage.url for passage in candidates.answers if _in_another_language(claim, passage)}
+    in_other_languages = {passage.url for passage in _not_in_language_of(claim, candidates.answers)}
     own = _on_the_subject(claim, [passage for passage in candidates.passages if passage.own], in_other_languages)
     if not own:
         return
